@@ -1,7 +1,5 @@
 """Maximise the likelihood of a model with a random intercept, by BFGS steps from the fit without one."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mlstats.stats.glm.irls import Maximum
@@ -10,80 +8,67 @@ from mlstats.stats.mixed.peaks import DISAGREEMENT
 from mlstats.stats.mixed.search import ZERO
 from mlstats.stats.tables.columns import Array
 
-MAX_STEPS = 300
+MAX_STEPS, LONGEST, FAR = 300, 20, 100  # LONGEST is a change in eta, and FAR a promised rise in the log-likelihood
 
 
-@dataclass(frozen=True, eq=False)
-class Peak:
-    theta: Array  # (gamma, sigma)
-    loglik: float
-    gradient: Array
-    converged: bool
+@np.errstate(all="ignore")  # a trial step may overflow, and is then halved
+def maximize(marginal: Marginal, plain: Maximum) -> Maximum:
+    """`plain` is the maximum at sigma = 0."""
+    first = _climb(marginal, np.append(plain.theta, 1.0))
+    peaks = [first, *(_climb(marginal, start) for start in _other_starts(marginal, first[0], plain))]
+    theta, loglik, gradient, level = max(peaks, key=lambda peak: peak[1])
+    if level and (abs(theta[-1]) < ZERO or loglik < plain.loglik + 1e-8):
+        return plain._replace(theta=np.append(plain.theta, 0))
+    # The observed information, from differences of the exact gradient. Large counts round coarsely.
+    axes, h = _axes(marginal, theta), np.sqrt(1e-10 + 1e-15 * marginal.rows.y.max())
+    information = np.array([gradient - marginal(theta + h * axis)[1] for axis in axes.T]) @ axes / h
+    sizes, turn = np.linalg.eigh((information + information.T) / 2)
+    variance = axes @ turn / sizes @ (axes @ turn).T
+    return Maximum(theta, loglik, variance, bool(sizes[0] > 0 and gradient @ variance @ gradient < 1e-4))
 
 
-def maximize(marginal: Marginal, plain: Maximum) -> tuple[Maximum, float, Array]:
-    """The estimates, sigma, and the random effects. `plain` is the maximum at sigma = 0."""
-    best = climb(marginal, np.append(plain.gamma, 1.0))
-    for start in _other_starts(marginal, best.theta, plain):
-        other = climb(marginal, start)
-        if other.converged and other.loglik > best.loglik + (1e-6 if best.converged else -1e-6):
-            best = other
-    sigma, effects = abs(float(best.theta[-1])), marginal.linearised(best.theta).effects
-    if best.converged and (sigma < ZERO or best.loglik < plain.loglik + 1e-8):
-        return plain, 0.0, np.zeros_like(effects)
-    variance = _variance(marginal, best)
-    peaked = bool(np.linalg.eigvalsh(variance)[0] > 0)
-    return Maximum(best.theta[:-1], best.loglik, variance[:-1, :-1], best.converged and peaked), sigma, effects
+def _climb(marginal: Marginal, theta: Array) -> tuple[Array, float, Array, bool]:
+    """Theta, the log-likelihood and its gradient where the steps end, and whether the ground is level there.
 
-
-def climb(marginal: Marginal, theta: Array) -> Peak:
-    """Stop when the rise that the next step promises is negligible."""
-    (loglik, gradient), inverse = marginal(theta), _rough_variance(marginal, theta)
+    SciPy's BFGS cannot limit a step, and the search for the modes cannot follow a wild one.
+    """
+    (loglik, gradient), axes = marginal(theta), _axes(marginal, theta)
+    inverse, Q = axes @ axes.T, marginal.rows.Q
     for _ in range(MAX_STEPS):
-        step = inverse @ gradient
-        if (promise := gradient @ step) < 1e-10:
-            break
-        step /= max(1, abs(step[-1]) / (0.9 * max(0.5, abs(theta[-1]))))
-        rounding = 1e-14 * abs(loglik)
-        while not (trial := marginal(theta + step))[0] >= loglik + 1e-4 * gradient @ step - rounding:
+        promise = gradient @ (step := inverse @ gradient)
+        step /= max(1, abs(step[-1]) / max(0.45, 0.9 * abs(theta[-1])), abs(Q @ step[:-1]).max() / LONGEST)
+        while gradient @ step > 1e-10 and not (trial := marginal(theta + step))[0] >= loglik - 1e-14 * abs(loglik):
             step /= 2
-            if gradient @ step < 1e-10 * promise:
-                return Peak(theta, loglik, gradient, bool(promise < 1e-4))
-        change = gradient - trial[1]
-        theta, (loglik, gradient) = theta + step, trial
-        if (bend := change @ step) > 0:
+        if not gradient @ step > 1e-10:
+            break
+        theta, change, (loglik, gradient) = theta + step, gradient - trial[1], trial
+        if (bend := change @ step) > 0 and promise < FAR:
             turn = np.eye(len(step)) - np.outer(step, change) / bend
             inverse = turn @ inverse @ turn.T + np.outer(step, step) / bend
-        else:  # not concave here, so what was learned of the curvature is no guide
-            inverse = _rough_variance(marginal, theta)
-    return Peak(theta, loglik, gradient, bool(promise < 1e-6))
+        else:  # the curvature along this step is no guide to that at the peak
+            inverse = (axes := _axes(marginal, theta)) @ axes.T
+    return theta, loglik, gradient, bool(promise < 1e-4)
 
 
-def _rough_variance(marginal: Marginal, theta: Array) -> Array:
-    """The inverse information of the linear mixed model that the modes' weights give."""
-    (QWQ, _, W, WQ, *_), sigma2 = marginal.linearised(theta), theta[-1] ** 2
-    c, inverse = 1 + sigma2 * W, np.zeros((len(theta),) * 2)
-    inverse[:-1, :-1] = np.linalg.pinv(QWQ - WQ * (sigma2 / c) @ WQ.T, hermitian=True)
-    inverse[-1, -1] = 1 / (2 * np.sum((sigma2 + 0.1 / W.mean()) * (W / c) ** 2))
-    return inverse
-
-
-def _variance(marginal: Marginal, peak: Peak) -> Array:
-    """The inverse of the observed information, from differences of the exact gradient along well-scaled axes."""
-    sizes, axes = np.linalg.eigh(_rough_variance(marginal, peak.theta))
-    axes = axes * np.sqrt(np.abs(sizes))
-    information = np.array([peak.gradient - marginal(peak.theta + 1e-5 * axis)[1] for axis in axes.T]) @ axes / 1e-5
-    return np.asarray(axes @ np.linalg.pinv((information + information.T) / 2, hermitian=True) @ axes.T)
+def _axes(marginal: Marginal, theta: Array) -> Array:
+    """Directions about one standard error long, by the linear mixed model that the modes' weights give."""
+    w, Q, sigma2 = marginal.at_modes(theta)[2], marginal.rows.Q, theta[-1] ** 2
+    W, WQ, information = marginal.sums(w), marginal.sums(Q.T * w), np.zeros((len(theta),) * 2)
+    information[:-1, :-1] = Q.T * w @ Q - WQ * (sigma2 / (1 + sigma2 * W)) @ WQ.T
+    information[-1, -1] = 2 * np.sum((sigma2 + 0.1 / W.mean()) * (W / (1 + sigma2 * W)) ** 2)
+    sizes, axes = np.linalg.eigh(information)
+    return np.asarray(axes / np.sqrt(sizes.clip(1e-15 * sizes[-1])))
 
 
 def _other_starts(marginal: Marginal, theta: Array, plain: Maximum) -> list[Array]:
     """As in a linear mixed model, there can be two peaks where the slopes within and between groups disagree."""
-    at = marginal.linearised(theta)
-    centres = at.WQ / np.maximum(at.W, 1e-300)
-    score = at.score - centres @ at.residuals  # if each group had a fixed effect
-    within = np.linalg.lstsq(at.QWQ - at.WQ @ centres.T + 1e-8 * at.QWQ, score, rcond=None)[0]
-    between = np.linalg.lstsq(at.means.T, at.effects, rcond=None)[0] @ at.means
-    if score @ within < DISAGREEMENT * len(at.W) and between @ between <= DISAGREEMENT * at.effects @ at.effects:
+    (_, residuals, w, _), Q, effects = marginal.at_modes(theta), marginal.rows.Q, marginal.effects
+    centres, means = (marginal.sums(Q.T * v) / marginal.sums(v) for v in (w + 1e-300, np.ones(len(w))))
+    inside = Q.T - marginal.each_row(centres)  # what is left of Q if each group has a fixed effect
+    within = np.linalg.lstsq(inside * w @ inside.T + 1e-8 * Q.T * w @ Q, inside @ residuals)[0]
+    between = np.linalg.lstsq(means.T, effects)[0] @ means
+    if max(within @ inside @ residuals / len(effects), between @ between / (effects @ effects + 1e-300)) < DISAGREEMENT:
         return []
-    spread = np.std(at.effects - within @ centres)
-    return [np.append(plain.gamma, 0.05), np.append(theta[:-1] + within, np.clip(spread, 0.5, 20))]
+    within /= max(1, np.abs(Q @ within).max() / LONGEST)
+    spread = np.std(effects - within @ centres)
+    return [np.append(plain.theta, 0.05), np.append(theta[:-1] + within, np.clip(spread, 0.5, 20))]

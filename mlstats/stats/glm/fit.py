@@ -2,7 +2,6 @@
 
 import warnings
 from functools import partial
-from math import inf
 from typing import Any
 
 import numpy as np
@@ -10,14 +9,14 @@ import pandas as pd
 
 from mlstats.stats.glm.climb import maximize
 from mlstats.stats.glm.irls import Maximum, irls
-from mlstats.stats.glm.outcomes import FAMILIES, Outcomes
+from mlstats.stats.glm.outcomes import Outcomes
 from mlstats.stats.glm.quadrature import Marginal, quadrature_error
 from mlstats.stats.glm.result import GLMFit, GLMMFit
 from mlstats.stats.glm.separation import refuse_separation
 from mlstats.stats.inference.wald import Wald
-from mlstats.stats.least_squares import QR, factor_design
+from mlstats.stats.least_squares import factor_design
 from mlstats.stats.tables.bars import grouped_design, split_formula
-from mlstats.stats.tables.columns import Codes
+from mlstats.stats.tables.columns import Array, Codes
 from mlstats.stats.tables.design import Design, build_design
 from mlstats.stats.tables.options import check_count, refuse_arguments
 
@@ -36,8 +35,8 @@ def fit_glm(formula: str, data: pd.DataFrame, family: str | None = None, **unsup
     if isinstance(formula, str) and split_formula(formula)[1]:
         raise ValueError(f"{formula!r} has a random effect. Use fit_glmm.")
     design = build_design(formula, data, family=_read_family(family))
-    outcomes, qr, best = _fit_fixed(design)
-    return GLMFit(design, *_estimates(design, outcomes, qr, best))
+    outcomes, R_inverse, best = _fit_fixed(design)
+    return GLMFit(design, _wald(design, R_inverse, best), outcomes, best, outcomes.Q @ best.theta + design.offset)
 
 
 def fit_glmm(
@@ -57,22 +56,25 @@ def fit_glmm(
         other = "It fits no random slope, and no second grouping factor." if bars else "Without one, use fit_glm."
         raise ValueError(f"fit_glmm needs exactly one random intercept, such as (1 | g). {other}")
     bar, groups = bars[0], coded[bars[0].group]
-    outcomes, qr, plain = _fit_fixed(design)
+    outcomes, R_inverse, plain = _fit_fixed(design)
     _check_groups(outcomes, groups.codes, bar.group)
     for rule in RULES if points is None else [int(points)]:
-        best, sigma, effects = maximize(Marginal(outcomes, groups.codes, rule), plain)
-        if points or sigma < EASY_SD or quadrature_error(outcomes, groups.codes, rule, best, sigma) < 0.01:
+        best = maximize(marginal := Marginal(outcomes, groups.codes, rule), plain)
+        sd = abs(float(best.theta[-1]))
+        if points or not EASY_SD < sd < 2 * HOPELESS_SD or quadrature_error(outcomes, groups.codes, rule, best) < 0.01:
             break
-    if points is None and sigma > HOPELESS_SD:
+    if points is None and sd > HOPELESS_SD:
         raise ValueError(
             f"Separation, or nearly: the groups of {bar.group!r} and the predictors decide almost every outcome, so "
             "the variance between groups is too large to estimate. Too few groups have outcomes of both kinds."
         )
-    return GLMMFit(design, *_estimates(design, outcomes, qr, best), bar, groups, rule, sigma, effects)
+    marginal.at_modes(best.theta)
+    eta = outcomes.Q @ best.theta[:-1] + design.offset + marginal.effects[groups.codes]
+    return GLMMFit(design, _wald(design, R_inverse, best), outcomes, best, eta, bar, groups, rule, sd, marginal.effects)
 
 
 def _read_family(family: object) -> str:
-    if isinstance(family, str) and family.strip().lower() in FAMILIES:
+    if isinstance(family, str) and family.strip().lower() in ("binomial", "poisson"):
         return family.strip().lower()
     raise ValueError(
         f'Give family="binomial" for a logistic model, or family="poisson" for counts, not {family!r}. '
@@ -80,31 +82,30 @@ def _read_family(family: object) -> str:
     )
 
 
-def _fit_fixed(design: Design) -> tuple[Outcomes, QR, Maximum]:
+def _fit_fixed(design: Design) -> tuple[Outcomes, Array, Maximum]:
     """The search runs on the Q of X = QR, which has no units."""
     counts = design.counts
     assert counts
     if not counts.trials.all():  # the columns must differ in the rows that count
         factor_design(design, 1.0 * (counts.trials > 0))
     qr = factor_design(design)
-    outcomes = Outcomes(FAMILIES[counts.family], counts.events, counts.trials, qr.Q, design.offset)
-    return outcomes, qr, irls(outcomes, partial(refuse_separation, outcomes, qr.R, design))
+    outcomes = Outcomes(counts.family == "binomial", counts.events, counts.trials, qr.Q, design.offset)
+    return outcomes, qr.R_inverse, irls(outcomes, partial(refuse_separation, outcomes, qr.R, design))
 
 
 def _check_groups(outcomes: Outcomes, codes: Codes, name: str) -> None:
-    sizes, events = (np.bincount(codes, values).astype(float) for values in (outcomes.trials, outcomes.y))
-    if outcomes.family.name == "binomial" and sizes.max() == 1:
+    sizes, events = np.bincount(codes, outcomes.trials), np.bincount(codes, outcomes.y)
+    if outcomes.binomial and sizes.max() == 1:
         raise ValueError(f"{name!r} has one row in each group, and one binary outcome cannot show a variance.")
-    if outcomes.family.edge(events, sizes)[sizes > 0].all():
+    if ((events == 0) | outcomes.binomial & (events == sizes)).all():
         raise ValueError(
             f"Separation: the outcome never varies within a group of {name!r}, so the variance between groups goes "
             "to infinity. Keep one row for each group, and use fit_glm."
         )
 
 
-def _estimates(design: Design, outcomes: Outcomes, qr: QR, best: Maximum) -> tuple[Wald, Outcomes, Maximum]:
+def _wald(design: Design, R_inverse: Array, best: Maximum) -> Wald:
     if not best.converged:
         warnings.warn(f"The fit of {design.formula!r} did not converge.", RuntimeWarning, stacklevel=3)
-    df = inf if best.converged else np.nan  # a t on infinite df is a z
-    wald = Wald(design.coding, qr.R_inverse @ best.gamma, qr.R_inverse, best.variance, df)
-    return wald, outcomes, best
+    p, df = len(R_inverse), np.inf if best.converged else np.nan  # a t on infinite df is a z
+    return Wald(design.coding, R_inverse @ best.theta[:p], R_inverse, best.variance[:p, :p], df)

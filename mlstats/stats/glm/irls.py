@@ -1,7 +1,7 @@
 """Newton's method for a generalised linear model, which is iteratively reweighted least squares."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,15 +9,13 @@ from mlstats.stats.glm.outcomes import Outcomes
 from mlstats.stats.least_squares import EPS
 from mlstats.stats.tables.columns import Array
 
-MAX_STEPS, PATIENCE = 200, 25
-BLOCK = 8192  # rows that fit the cache
+MAX_STEPS, PATIENCE, BLOCK = 200, 25, 8192  # a block of rows fits the cache
 
 
-@dataclass(frozen=True, eq=False)
-class Maximum:
-    """`loglik` lacks the family's constant. `variance` is that of the estimate of gamma."""
+class Maximum(NamedTuple):
+    """`theta` is gamma, and then the SD of any random intercept. `loglik` lacks the family's constant."""
 
-    gamma: Array
+    theta: Array
     loglik: float
     variance: Array
     converged: bool
@@ -28,47 +26,32 @@ def irls(outcomes: Outcomes, refuse_separation: Callable[[], None]) -> Maximum:
 
     After such a step, y - mean - WQ step is orthogonal to Q and has the residuals' signs, which separation forbids.
     """
-    blocks = [outcomes[start : start + BLOCK] for start in range(0, len(outcomes.y), BLOCK)]
-    gamma, exists = _start(blocks), False
+    blocks, exists = [outcomes[start : start + BLOCK] for start in range(0, len(outcomes.y), BLOCK)], False
+    gamma = np.sum([(rows.towards_success(lambda k: np.log(k + 0.1)) - rows.offset) @ rows.Q for rows in blocks], 0)
     loglik, score, information = _sums(blocks, gamma)
     for steps in range(MAX_STEPS):
         sizes, axes = np.linalg.eigh(information)
         variance = axes / sizes.clip(EPS * sizes[-1] + 1e-300) @ axes.T
-        step = variance @ score
-        promise, sound = score @ step, sizes[0] > 1e-10 * sizes[-1]
-        reach = max(np.abs(block.Q @ step).max() for block in blocks)
+        step, sound = variance @ score, sizes[0] > 1e-10 * sizes[-1]
+        promise, reach = score @ step, max(np.abs(rows.Q @ step).max() for rows in blocks)
         exists = exists or (sound and reach < 0.5)
         if not exists and (promise < 1e-6 or steps == PATIENCE or not sound):
             refuse_separation()
             exists = True
         if reach < 1e-7 or promise < 1e-15:
             return Maximum(gamma + step, loglik, variance, True)
-        rounding = 1e-13 * (abs(loglik) + len(outcomes.y))
-        while (trial := _sums(blocks, gamma + step))[0] < loglik - rounding:
+        while (trial := _sums(blocks, gamma + step))[0] < loglik - 1e-13 * (abs(loglik) + len(outcomes.y)):
             step /= 2
         gamma, (loglik, score, information) = gamma + step, trial
     return Maximum(gamma, loglik, variance, bool(promise < 1e-6))
 
 
-def _start(blocks: list[Outcomes]) -> Array:
-    """Weighted least squares on the working response, at means that are close to the data."""
-    p = blocks[0].Q.shape[1]
-    information, right = np.zeros((p, p)), np.zeros(p)
-    for block in blocks:
-        eta = block.family.start(block.y, block.trials)
-        _, residuals, mean = block.at(eta)
-        w = block.weights(mean)
-        information += block.Q.T * w @ block.Q
-        right += (w * (eta - block.offset) + residuals) @ block.Q
-    return np.asarray(np.linalg.lstsq(information, right, rcond=None)[0])
-
-
 def _sums(blocks: list[Outcomes], gamma: Array) -> tuple[float, Array, Array]:
     """The log-likelihood, the score Q'(y - mean), and the information Q'WQ."""
     loglik, score, information = 0.0, np.zeros(len(gamma)), np.zeros((len(gamma),) * 2)
-    for block in blocks:
-        logliks, residuals, mean = block.at(block.eta(gamma))
+    for rows in blocks:
+        logliks, residuals, w, _ = rows.at(rows.Q @ gamma + rows.offset)
         loglik += float(logliks.sum())
-        score += residuals @ block.Q
-        information += block.Q.T * block.weights(mean) @ block.Q
+        score += residuals @ rows.Q
+        information += rows.Q.T * w @ rows.Q
     return loglik, score, information

@@ -1,13 +1,12 @@
 """The results of `fit_glm` and `fit_glmm`, and the questions that they answer."""
 
-from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
+from scipy.special import chdtrc, expit, gammaln, xlogy
 
 from mlstats.stats.glm.irls import Maximum
 from mlstats.stats.glm.outcomes import Outcomes
@@ -20,6 +19,8 @@ from mlstats.stats.tables.columns import Array
 from mlstats.stats.tables.groups import Groups, effects_of_rows, same_partition
 from mlstats.stats.tables.options import check_flag
 
+Rows = TypeVar("Rows", Array, pd.Series)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CountFit(LinearFit):
@@ -27,12 +28,13 @@ class CountFit(LinearFit):
 
     outcomes: Outcomes
     maximum: Maximum
+    eta: Array
     reml = False
 
     @property
     def family(self) -> str:
         """Either "binomial" or "poisson"."""
-        return self.outcomes.family.name
+        return "binomial" if self.outcomes.binomial else "poisson"
 
     @property
     def converged(self) -> bool:
@@ -42,12 +44,17 @@ class CountFit(LinearFit):
     @cached_property
     def loglik(self) -> float:
         """The log-likelihood, with all its constants."""
-        return self.maximum.loglik + self.outcomes.family.constant(self.outcomes.y, self.outcomes.trials)
+        return self.maximum.loglik - float(self.outcomes.given_total(lambda k: gammaln(k + 1)).sum())
 
     @property
     def nobs(self) -> int:
         """The number of rows used. As in R, a row with no trials does not count."""
         return int(np.count_nonzero(self.outcomes.trials))
+
+    @property
+    def n_parameters(self) -> int:
+        """The coefficients, and the variance of any random intercept."""
+        return len(self.maximum.theta)
 
     @property
     def covariance(self) -> pd.DataFrame:
@@ -57,7 +64,7 @@ class CountFit(LinearFit):
     @property
     def fitted(self) -> pd.Series:
         """Each row's probability or mean count, with its group's random effect if there is one."""
-        return self.design.per_row(self._mean(self._eta), "fitted")
+        return self.design.per_row(self._mean(self.eta), "fitted")
 
     def contrast(self, *hypotheses: Any, level: float = 0.95) -> pd.DataFrame:
         """A z test and an interval for each linear combination, on the scale of the log odds or the log rate."""
@@ -65,31 +72,29 @@ class CountFit(LinearFit):
 
     def predict(self, new: pd.DataFrame, **unsupported: Any) -> pd.Series:
         """The probability or mean count in each row of `new`, or NaN if the row lacks a predictor."""
-        return self._as_mean(super().predict(new, **unsupported))
+        return self._mean(super().predict(new, **unsupported))
 
-    def _as_mean(self, eta: pd.Series) -> pd.Series:
-        return pd.Series(self._mean(eta.to_numpy()), eta.index, name="predicted")
+    def covariance_contains(self, other: Any) -> bool:
+        """Whether the other fit has the same family, and independent rows."""
+        return isinstance(other, GLMFit) and other.family == self.family
 
-    def _mean(self, eta: Array) -> Array:
-        return self.outcomes.family.cumulant_and_mean(eta)[1]
+    def _mean(self, eta: Rows) -> Rows:
+        return cast(Rows, expit(eta) if self.outcomes.binomial else np.exp(eta))
 
     def _summary(self, title: str, facts: list[str], notes: list[tuple[Any, str]]) -> Summary:
-        family, success = self.outcomes.family, self.design.counts and self.design.counts.success
+        kind, scale = ("Logistic", "log odds") if self.outcomes.binomial else ("Poisson", "log rate")
+        success = self.design.counts and self.design.counts.success
         notes = [
             (not self.converged, "The search stopped short of a maximum. Do not use these numbers."),
             *notes,
-            (True, f"Coefficients are on the scale of the {family.scale}{f' of {success}' if success else ''}."),
+            (True, f"Coefficients are on the scale of the {scale}{f' of {success}' if success else ''}."),
         ]
         facts = [count(self.nobs, "observation"), *facts, f"log-likelihood = {self.loglik:.2f}"]
-        return super()._summary(f"{family.title} {title}", facts, notes)
-
-    @property
-    @abstractmethod
-    def _eta(self) -> Array: ...
+        return super()._summary(f"{kind} {title}", facts, notes)
 
     @property
     def _residuals(self) -> Array:
-        return self.design.y - self._mean(self._eta)
+        return self.design.y - self._mean(self.eta)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,11 +103,6 @@ class GLMFit(CountFit):
 
     For `cbind(successes, failures)`, `y`, `fitted` and `residuals` are proportions, as in R.
     """
-
-    @property
-    def n_parameters(self) -> int:
-        """The coefficients. These families have no separate variance."""
-        return len(self.wald.names)
 
     @property
     def df_resid(self) -> int:
@@ -122,22 +122,18 @@ class GLMFit(CountFit):
     @property
     def pearson_residuals(self) -> pd.Series:
         """Each residual over the standard deviation that the family gives it."""
-        _, residuals, mean = self.outcomes.at(self._eta)
-        return self.design.per_row(residuals / np.sqrt(self.outcomes.weights(mean) + 1e-300), "pearson_residuals")
+        _, residuals, w, _ = self.outcomes.at(self.eta)
+        return self.design.per_row(residuals / np.sqrt(w + 1e-300), "pearson_residuals")
 
     @property
     def dispersion(self) -> float:
         """Pearson's chi-square over `df_resid`. The standard errors assume that it is about 1."""
         return float((self.pearson_residuals**2).sum() / self.df_resid) if self.df_resid else np.nan
 
-    def covariance_contains(self, other: Any) -> bool:
-        """Whether the other fit has the same family, and independent rows too."""
-        return isinstance(other, GLMFit) and other.family == self.family
-
     def summary(self) -> Summary:
         """The report that a notebook or a terminal shows for this result."""
         phi, df = self.dispersion, self.df_resid
-        binary = self.family == "binomial" and self.outcomes.trials.max() == 1  # its mean fixes its variance
+        binary = self.outcomes.binomial and self.outcomes.trials.max() == 1  # its mean fixes its variance
         overdispersed = (
             f"The observations vary {phi:.1f} times as much as the family allows (overdispersion), so the standard "
             f"errors are too small, by a factor of about {np.sqrt(phi):.1f}."
@@ -146,13 +142,8 @@ class GLMFit(CountFit):
         return self._summary("regression", [f"deviance = {self.deviance:.2f} on {df:,} df"], [note])
 
     @property
-    def _eta(self) -> Array:
-        return self.outcomes.eta(self.maximum.gamma)
-
-    @property
     def _deviances(self) -> Array:
-        rows = self.outcomes
-        return 2 * (rows.family.saturated(rows.y, rows.trials) - rows.at(self._eta)[0]).clip(0)
+        return 2 * (self.outcomes.given_total(lambda k: xlogy(k, k) - k) - self.outcomes.at(self.eta)[0]).clip(0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -167,11 +158,6 @@ class GLMMFit(CountFit):
     points: int
     group_sd: float
     effects: Array
-
-    @property
-    def n_parameters(self) -> int:
-        """The coefficients and the variance."""
-        return len(self.wald.names) + 1
 
     @property
     def singular(self) -> bool:
@@ -196,14 +182,13 @@ class GLMMFit(CountFit):
         eta = LinearFit.predict(self, new, **unsupported)
         if check_flag(random, "random"):
             eta += effects_of_rows(new, self.bar.by, self.groups, self.effects[:, None])[:, 0]
-        return self._as_mean(eta)
+        return self._mean(eta)
 
     def covariance_contains(self, other: Any) -> bool:
         """Whether the other fit has the same family, and the same groups or none."""
-        if not isinstance(other, CountFit) or other.family != self.family:
-            return False
-        rows = match_rows(self.design, other.design)
-        return not isinstance(other, GLMMFit) or same_partition(self.groups.codes, other.groups.codes[rows])
+        if isinstance(other, GLMMFit) and other.family == self.family:
+            return same_partition(self.groups.codes, other.groups.codes[match_rows(self.design, other.design)])
+        return super().covariance_contains(other)
 
     def summary(self) -> Summary:
         """The report that a notebook or a terminal shows for this result."""
@@ -212,14 +197,10 @@ class GLMMFit(CountFit):
             f"Singular fit: the variance between the groups of {name} is estimated as zero. "
             "This is the maximum, on the boundary, and not a failure."
         )
-        error = quadrature_error(self.outcomes, self.groups.codes, self.points, self.maximum, self.group_sd)
+        error = quadrature_error(self.outcomes, self.groups.codes, self.points, self.maximum)
         notes = [
             (True, f"{name} ({count(len(self.effects), 'group')}): SD of Intercept = {number(self.group_sd)}."),
             (self.singular, singular),
             (error > 0.1, f"The log-likelihood is off by about {error:.1f} with so few points. Raise points=."),
         ]
         return self._summary(f"mixed model ({method})", [], notes)
-
-    @property
-    def _eta(self) -> Array:
-        return self.outcomes.eta(self.maximum.gamma) + self.effects[self.groups.codes]

@@ -16,14 +16,14 @@ NEW_ROWS = 100
 def refuse_separation(outcomes: Outcomes, R: Array, design: Design) -> None:
     """Name each set of terms that separates the outcomes and has no term to spare. X = QR."""
     used = outcomes[outcomes.trials > 0]
-    edge, coding = used.family.edge(used.y, used.trials), design.coding
+    edge, coding = used.towards_success(lambda k: -1.0 * (k == 0)), design.coding  # 1 if no failure, -1 if no event
 
     def separate(terms: list[Factors]) -> bool:
         columns = [term in terms or not term for term in coding.terms]
         return any(columns) and _has_direction(used.Q, np.linalg.qr(R[:, columns])[0], edge)
 
     if separate([]):
-        outcome = "a success" if edge[0] > 0 else "0" if used.family.name == "poisson" else "a failure"
+        outcome = "a success" if edge[0] > 0 else "a failure" if used.binomial else "0"
         raise ValueError(f"Separation: every outcome in {design.response!r} is {outcome}, so there is nothing to fit.")
     suspects, causes = sorted(dict.fromkeys(filter(None, coding.terms)), key=len)[::-1], []
     while suspects and separate(suspects):

@@ -119,3 +119,18 @@ def test_the_default_takes_more_points_when_the_groups_differ_widely():
 def test_bad_input_is_refused_with_its_cause(formula, options, message):
     with pytest.raises(ValueError, match=message):
         fit_glmm(formula, table("binomial").reset_index(names="row"), "binomial", **options)
+
+
+@pytest.mark.parametrize("points", [1, None])
+@pytest.mark.parametrize("seed", range(6))
+def test_huge_counts_show_each_group_exactly(seed, points):
+    """So the intercept and the SD are those of a normal sample: the groups' own log rates."""
+    rng, g = np.random.default_rng(seed), np.repeat(np.arange(40), 4)
+    levels, x = rng.uniform(10, 24, 40), rng.normal(size=160)
+    fit = fit_glmm(
+        FORMULA, pd.DataFrame({"y": rng.poisson(np.exp(levels[g] + x / 2)), "x": x, "g": g}), "poisson", points
+    )
+    assert fit.converged
+    assert_allclose([*fit.beta, fit.group_sd], [levels.mean(), 0.5, levels.std()], rtol=1e-3)
+    assert fit.se["Intercept"] == pytest.approx(levels.std() / 40**0.5, rel=0.01)
+    assert_allclose(fit.fitted, np.exp(levels[g] + x / 2), rtol=0.03)
