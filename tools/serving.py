@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from playwright.sync_api import Browser, BrowserContext, Route, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, BrowserType, Route, sync_playwright
 
 SUB_PATH = "/some/book/"
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
@@ -42,16 +42,22 @@ def serve(site: Path) -> Iterator[str]:
             server.shutdown()
 
 
-def find_chromium() -> str | None:
-    names = (os.environ.get("MLSTATS_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+def find_chromium(light: bool = False) -> str | None:
+    """`light` prefers the headless shell: the same engine, without the cost of a window for each profile."""
+    usual = "chromium-headless-shell" if light else "chromium"
+    names = (os.environ.get("MLSTATS_CHROMIUM", usual), "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def launch(browser_type: BrowserType, light: bool = False) -> Browser:
+    only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    return browser_type.launch(executable_path=find_chromium(light), args=[only_loopback])
+
+
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(light: bool = False) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=[only_loopback])
+        yield launch(playwright.chromium, light)
 
 
 def visitor(browser: Browser, root: str, faults: list[str], **options: Any) -> BrowserContext:

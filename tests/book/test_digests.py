@@ -47,7 +47,7 @@ def open_questions(site):
     if not find_chromium():
         pytest.skip("No browser was found, so the page of questions was not tested.")
     faults = []
-    with serve(site) as root, chromium() as browser:
+    with serve(site) as root, chromium(light=True) as browser:
 
         def open_questions(**options):
             page = visitor(browser, root, faults, **PHONE, **options).new_page()

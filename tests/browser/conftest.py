@@ -55,7 +55,7 @@ def root(site):
 @pytest.fixture(scope="module")
 def browser(site):
     # Playwright runs an event loop in this thread, which must be gone before nbval starts a kernel.
-    with chromium() as browser:
+    with chromium(light=not os.environ.get("MLSTATS_SITE")) as browser:
         yield browser
 
 

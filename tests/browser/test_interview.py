@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from in_page import INTERVIEW, answer, assert_well_set, calculate, press, run_code, stored, stored_progress, storing
 from playwright.sync_api import expect
-from serving import PHONE
+from serving import PHONE, launch, visitor
 
 from mlstats import bank
 from mlstats.practice import store
@@ -216,15 +216,22 @@ def test_version_1_entries_open_whole_and_a_backup_is_offered_until_one_is_made(
     expect(page.get_by_role("button", name="Save a backup")).to_be_visible()
 
 
-def test_the_site_can_be_installed_and_asks_for_lasting_storage(visit):
+def test_the_site_asks_for_lasting_storage(visit):
     page = visit(INTERVIEW, storing(to_save([Event.new("hint", "hat-trace")], {})) + PROMISING)
     expect(page.locator("#ml-progress")).to_contain_text("has promised to keep")
     expect(page.get_by_role("button", name="Save a backup")).to_be_hidden()
-    session = page.context.new_cdp_session(page)
-    manifest = session.send("Page.getAppManifest")
-    assert not manifest["errors"] and manifest["manifest"]["startUrl"].startswith(page.url)
-    errors = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
-    assert {error["errorId"] for error in errors} <= {"in-incognito"}
+
+
+def test_the_site_can_be_installed(browser, root):
+    """In the full browser, since the headless shell installs nothing."""
+    with launch(browser.browser_type) as full:
+        page = visitor(full, root, faults := []).new_page()
+        page.goto(INTERVIEW)
+        session = page.context.new_cdp_session(page)
+        manifest = session.send("Page.getAppManifest")
+        assert not manifest["errors"] and manifest["manifest"]["startUrl"].startswith(page.url)
+        errors = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {error["errorId"] for error in errors} <= {"in-incognito"} and not faults
 
 
 def test_an_import_never_replaces_a_damaged_entry():
