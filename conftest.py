@@ -1,5 +1,6 @@
 """Hand each chapter to nbval, which runs its cells in order and fails on any that raises."""
 
+import gc
 from unittest.mock import patch
 
 import jupytext
@@ -24,6 +25,11 @@ def pytest_collect_file(file_path, parent):
 
 def pytest_configure(config):
     config.option.nbval_current_env = True
+
+
+def pytest_collection_finish():
+    """Thousands of collected tests would otherwise be searched for garbage again and again."""
+    gc.freeze()
 
 
 def pytest_xdist_make_scheduler(config, log):

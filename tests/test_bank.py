@@ -11,7 +11,10 @@ from mlstats import bank
 from mlstats.bank import BankError, Exercise, Question, Theorem
 from mlstats.bank.loader import chapter_files, read_chapter
 from mlstats.bank.verify import verified
-from mlstats.symbolic import unjustified
+from mlstats.symbolic import derive, judge, unjustified
+from mlstats.symbolic.instances.search import Search
+from mlstats.symbolic.instances.supply import Supply
+from mlstats.symbolic.limits import Attempts
 
 CHAPTERS = Path(__file__).parents[1] / "chapters"
 FEWEST_EXERCISES = {13: 0}
@@ -65,6 +68,21 @@ def labels():
 @each_proof
 def test_steps_rules_and_citations_check(item):
     assert {step.status for step in verified(item).steps} == {"proved"}
+
+
+def test_steps_of_the_bank_hold_on_instances(monkeypatch):
+    """The instances share no code with the prover, and are given none of its closed forms."""
+    steps, verdict = [], judge._Trial.verdict
+    monkeypatch.setattr(judge._Trial, "verdict", lambda trial: steps.append(trial) or verdict(trial))
+    for item in (item for item in ITEMS if getattr(item, "proof", ())):
+        assert derive(item.lines, item.given), item.id
+    evaluated = 0
+    for step in steps:
+        search = Search(Supply(step.context, step.claim.nodes, is_refuting=True), step.claim, Attempts())
+        example = search.counterexample(range(3), 0.1)
+        assert example is None, f"{judge.relation_text(step.claim)} fails at {example}"
+        evaluated += search.passed > 0
+    assert evaluated >= 0.8 * len(steps)
 
 
 @each_proof

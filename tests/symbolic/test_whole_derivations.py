@@ -11,11 +11,7 @@ from random import Random
 import pytest
 from symbolic.oracle.derivations import POINTS, SIZES, Derivation, generate, meets_conditions, n, outcome
 
-from mlstats import derive, exercises, theorems
-from mlstats.symbolic import judge
-from mlstats.symbolic.instances.search import Search
-from mlstats.symbolic.instances.supply import Supply
-from mlstats.symbolic.limits import Attempts
+from mlstats import derive
 
 SCALE = float(os.environ.get("MLSTATS_EXAMPLES", "1"))
 SEED = int(os.environ.get("MLSTATS_SEED", "0"))
@@ -69,18 +65,3 @@ def test_a_silent_or_impossible_condition_would_be_caught(assumed, complaint):
     derivation = Derivation([], [n, n * (n - 1) / (n - 1)], ["="])
     with pytest.raises(AssertionError, match=complaint):
         confirm_proof(derivation, assumed, Random(0))
-
-
-def test_steps_of_the_bank_hold_on_instances(monkeypatch):
-    """The instances share no code with the prover, and are given none of its closed forms."""
-    steps, verdict = [], judge._Trial.verdict
-    monkeypatch.setattr(judge._Trial, "verdict", lambda trial: steps.append(trial) or verdict(trial))
-    for item in (item for item in (*theorems(), *exercises()) if item.proof):
-        assert derive(item.lines, item.given), item.id
-    evaluated = 0
-    for step in steps:
-        search = Search(Supply(step.context, step.claim.nodes, is_refuting=True), step.claim, Attempts())
-        example = search.counterexample(range(3), 0.1)
-        assert example is None, f"{judge.relation_text(step.claim)} fails at {example}"
-        evaluated += search.passed > 0
-    assert evaluated >= 0.8 * len(steps)
