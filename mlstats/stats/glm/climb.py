@@ -1,5 +1,7 @@
 """Maximise the likelihood of a model with a random intercept, by BFGS steps from the fit without one."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mlstats.stats.glm.irls import Maximum
@@ -8,51 +10,72 @@ from mlstats.stats.mixed.peaks import DISAGREEMENT
 from mlstats.stats.mixed.search import ZERO
 from mlstats.stats.tables.columns import Array
 
-MAX_STEPS, LONGEST, FAR = 300, 20, 100  # LONGEST is a change in eta, and FAR a promised rise in the log-likelihood
+MAX_STEPS = 300
+LONGEST = 20  # the most that one step may move a linear predictor
+FAR = 100  # a step that promises this rise in the log-likelihood is far from the peak
+
+
+class Peak(NamedTuple):
+    """Where a climb ended. It is `level` if no further step promises a rise."""
+
+    theta: Array
+    loglik: float
+    gradient: Array
+    level: bool
 
 
 @np.errstate(all="ignore")  # a trial step may overflow, and is then halved
 def maximize(marginal: Marginal, plain: Maximum) -> Maximum:
     """`plain` is the maximum at sigma = 0."""
     first = _climb(marginal, np.append(plain.theta, 1.0))
-    peaks = [first, *(_climb(marginal, start) for start in _other_starts(marginal, first[0], plain))]
-    theta, loglik, gradient, level = max(peaks, key=lambda peak: peak[1])
-    if level and (abs(theta[-1]) < ZERO or loglik < plain.loglik + 1e-8):
+    others = [_climb(marginal, start) for start in _other_starts(marginal, first.theta, plain)]
+    best = max([first, *others], key=lambda peak: peak.loglik)
+    if best.level and (abs(best.theta[-1]) < ZERO or best.loglik < plain.loglik + 1e-8):
         return plain._replace(theta=np.append(plain.theta, 0))
-    # The observed information, from differences of the exact gradient. Large counts round coarsely.
-    axes, h = _axes(marginal, theta), np.sqrt(1e-10 + 1e-15 * marginal.rows.y.max())
+    return _with_variance(marginal, best)
+
+
+def _with_variance(marginal: Marginal, peak: Peak) -> Maximum:
+    """Invert the observed information, which comes from differences of the exact gradient."""
+    theta, loglik, gradient, _ = peak
+    axes = _axes(marginal, theta)
+    h = np.sqrt(1e-10 + 1e-15 * marginal.rows.y.max())  # large counts round coarsely
     information = np.array([gradient - marginal(theta + h * axis)[1] for axis in axes.T]) @ axes / h
     sizes, turn = np.linalg.eigh((information + information.T) / 2)
     variance = axes @ turn / sizes @ (axes @ turn).T
     return Maximum(theta, loglik, variance, bool(sizes[0] > 0 and gradient @ variance @ gradient < 1e-4))
 
 
-def _climb(marginal: Marginal, theta: Array) -> tuple[Array, float, Array, bool]:
-    """Theta, the log-likelihood and its gradient where the steps end, and whether the ground is level there.
-
-    SciPy's BFGS cannot limit a step, and the search for the modes cannot follow a wild one.
-    """
-    (loglik, gradient), axes = marginal(theta), _axes(marginal, theta)
-    inverse, Q = axes @ axes.T, marginal.rows.Q
+def _climb(marginal: Marginal, theta: Array) -> Peak:
+    """SciPy's BFGS cannot limit a step, and the search for the modes cannot follow a wild one."""
+    loglik, gradient = marginal(theta)
+    inverse, Q = _rough_variance(marginal, theta), marginal.rows.Q
     for _ in range(MAX_STEPS):
-        promise = gradient @ (step := inverse @ gradient)
+        step = inverse @ gradient
+        promise = gradient @ step
         step /= max(1, abs(step[-1]) / max(0.45, 0.9 * abs(theta[-1])), abs(Q @ step[:-1]).max() / LONGEST)
         while gradient @ step > 1e-10 and not (trial := marginal(theta + step))[0] >= loglik - 1e-14 * abs(loglik):
             step /= 2
         if not gradient @ step > 1e-10:
             break
-        theta, change, (loglik, gradient) = theta + step, gradient - trial[1], trial
+        change = gradient - trial[1]
+        theta, (loglik, gradient) = theta + step, trial
         if (bend := change @ step) > 0 and promise < FAR:
             turn = np.eye(len(step)) - np.outer(step, change) / bend
             inverse = turn @ inverse @ turn.T + np.outer(step, step) / bend
         else:  # the curvature along this step is no guide to that at the peak
-            inverse = (axes := _axes(marginal, theta)) @ axes.T
-    return theta, loglik, gradient, bool(promise < 1e-4)
+            inverse = _rough_variance(marginal, theta)
+    return Peak(theta, loglik, gradient, bool(promise < 1e-4))
+
+
+def _rough_variance(marginal: Marginal, theta: Array) -> Array:
+    axes = _axes(marginal, theta)
+    return axes @ axes.T
 
 
 def _axes(marginal: Marginal, theta: Array) -> Array:
     """Directions about one standard error long, by the linear mixed model that the modes' weights give."""
-    w, Q, sigma2 = marginal.at_modes(theta)[2], marginal.rows.Q, theta[-1] ** 2
+    w, Q, sigma2 = marginal.at_modes(theta).w, marginal.rows.Q, theta[-1] ** 2
     W, WQ, information = marginal.sums(w), marginal.sums(Q.T * w), np.zeros((len(theta),) * 2)
     information[:-1, :-1] = Q.T * w @ Q - WQ * (sigma2 / (1 + sigma2 * W)) @ WQ.T
     information[-1, -1] = 2 * np.sum((sigma2 + 0.1 / W.mean()) * (W / (1 + sigma2 * W)) ** 2)

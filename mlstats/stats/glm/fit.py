@@ -36,7 +36,7 @@ def fit_glm(formula: str, data: pd.DataFrame, family: str | None = None, **unsup
         raise ValueError(f"{formula!r} has a random effect. Use fit_glmm.")
     design = build_design(formula, data, family=_read_family(family))
     outcomes, R_inverse, best = _fit_fixed(design)
-    return GLMFit(design, _wald(design, R_inverse, best), outcomes, best, outcomes.Q @ best.theta + design.offset)
+    return GLMFit(design, _wald(design, R_inverse, best), outcomes, best)
 
 
 def fit_glmm(
@@ -68,9 +68,8 @@ def fit_glmm(
             f"Separation, or nearly: the groups of {bar.group!r} and the predictors decide almost every outcome, so "
             "the variance between groups is too large to estimate. Too few groups have outcomes of both kinds."
         )
-    marginal.at_modes(best.theta)
-    eta = outcomes.Q @ best.theta[:-1] + design.offset + marginal.effects[groups.codes]
-    return GLMMFit(design, _wald(design, R_inverse, best), outcomes, best, eta, bar, groups, rule, sd, marginal.effects)
+    marginal.at_modes(best.theta)  # the search left `effects` at its last trial
+    return GLMMFit(design, _wald(design, R_inverse, best), outcomes, best, bar, groups, rule, marginal.effects)
 
 
 def _read_family(family: object) -> str:

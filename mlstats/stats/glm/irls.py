@@ -9,7 +9,8 @@ from mlstats.stats.glm.outcomes import Outcomes
 from mlstats.stats.least_squares import EPS
 from mlstats.stats.tables.columns import Array
 
-MAX_STEPS, PATIENCE, BLOCK = 200, 25, 8192  # a block of rows fits the cache
+MAX_STEPS, PATIENCE = 200, 25
+BLOCK = 8192  # rows that fit the cache
 
 
 class Maximum(NamedTuple):
@@ -26,8 +27,8 @@ def irls(outcomes: Outcomes, refuse_separation: Callable[[], None]) -> Maximum:
 
     After such a step, y - mean - WQ step is orthogonal to Q and has the residuals' signs, which separation forbids.
     """
-    blocks, exists = [outcomes[start : start + BLOCK] for start in range(0, len(outcomes.y), BLOCK)], False
-    gamma = np.sum([(rows.towards_success(lambda k: np.log(k + 0.1)) - rows.offset) @ rows.Q for rows in blocks], 0)
+    blocks = [outcomes[start : start + BLOCK] for start in range(0, len(outcomes.y), BLOCK)]
+    gamma, exists = _start(blocks), False
     loglik, score, information = _sums(blocks, gamma)
     for steps in range(MAX_STEPS):
         sizes, axes = np.linalg.eigh(information)
@@ -40,17 +41,24 @@ def irls(outcomes: Outcomes, refuse_separation: Callable[[], None]) -> Maximum:
             exists = True
         if reach < 1e-7 or promise < 1e-15:
             return Maximum(gamma + step, loglik, variance, True)
-        while (trial := _sums(blocks, gamma + step))[0] < loglik - 1e-13 * (abs(loglik) + len(outcomes.y)):
+        rounding = 1e-13 * (abs(loglik) + len(outcomes.y))
+        while (trial := _sums(blocks, gamma + step))[0] < loglik - rounding:
             step /= 2
         gamma, (loglik, score, information) = gamma + step, trial
     return Maximum(gamma, loglik, variance, bool(promise < 1e-6))
+
+
+def _start(blocks: list[Outcomes]) -> Array:
+    """Least squares on the observed log odds or log counts, moved off the edge of their range."""
+    parts = [(rows.towards_success(lambda k: np.log(k + 0.1)) - rows.offset) @ rows.Q for rows in blocks]
+    return np.asarray(np.sum(parts, axis=0))
 
 
 def _sums(blocks: list[Outcomes], gamma: Array) -> tuple[float, Array, Array]:
     """The log-likelihood, the score Q'(y - mean), and the information Q'WQ."""
     loglik, score, information = 0.0, np.zeros(len(gamma)), np.zeros((len(gamma),) * 2)
     for rows in blocks:
-        logliks, residuals, w, _ = rows.at(rows.Q @ gamma + rows.offset)
+        logliks, residuals, w, _ = rows.at(rows.eta(gamma))
         loglik += float(logliks.sum())
         score += residuals @ rows.Q
         information += rows.Q.T * w @ rows.Q

@@ -2,13 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mlstats.stats.tables.columns import Array
 
 LARGEST = 200  # a log rate that is far past any count, and short of overflow
+
+
+class RowTerms(NamedTuple):
+    """An entry for each row, at one value of eta."""
+
+    logliks: Array  # without their constants
+    residuals: Array
+    w: Array  # the variance of y
+    rate: Array  # exp(eta)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,16 +33,18 @@ class Outcomes:
     def __getitem__(self, rows: Any) -> "Outcomes":
         return Outcomes(self.binomial, self.y[rows], self.trials[rows], self.Q[rows], self.offset[rows])
 
+    def eta(self, gamma: Array) -> Array:
+        return self.Q @ gamma + self.offset
+
     def cumulant_and_mean(self, rate: Array) -> tuple[Array, Array]:
         """Of one trial, where `rate` is exp(eta): the odds, or the Poisson mean."""
         return (np.log1p(rate), rate / (1 + rate)) if self.binomial else (rate, rate)
 
-    def at(self, eta: Array) -> tuple[Array, Array, Array, Array]:
-        """Each row's log-likelihood without its constant, its residual, its variance, and its rate."""
+    def at(self, eta: Array) -> RowTerms:
         b, mean = self.cumulant_and_mean(rate := np.exp(np.minimum(eta, LARGEST)))
         expected = self.trials * mean
         w = expected * (1 - mean) if self.binomial else expected
-        return self.y * eta - self.trials * np.maximum(b, eta), self.y - expected, w, rate
+        return RowTerms(self.y * eta - self.trials * np.maximum(b, eta), self.y - expected, w, rate)
 
     def towards_success(self, f: Callable[[Array], Array]) -> Array:
         """f of the events, less f of the failures if there are any."""

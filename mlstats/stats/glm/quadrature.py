@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import roots_hermitenorm
 
 from mlstats.stats.glm.irls import Maximum
-from mlstats.stats.glm.outcomes import LARGEST, Outcomes
+from mlstats.stats.glm.outcomes import LARGEST, Outcomes, RowTerms
 from mlstats.stats.tables.columns import Array, Codes
 
 CELLS = 2**14  # rows times points that fit the cache
@@ -23,18 +23,19 @@ class Marginal:
         self.rows, sizes = outcomes[np.argsort(codes, kind="stable")], np.bincount(codes)
         self.sums = partial(np.add.reduceat, indices=np.cumsum(sizes) - sizes, axis=-1)
         self.each_row = partial(np.repeat, repeats=sizes, axis=-1)
+        self.events = self.sums(self.rows.y)
         self.effects: Array = np.zeros(len(sizes))  # sigma u at the modes; each search starts from the last
         z, weights = roots_hermitenorm(points)
         rule = np.array([z, np.log(weights / weights.sum()) + z**2 / 2])[..., None]
         self.rule = np.array_split(rule, min(points, 1 + len(codes) * points // CELLS), axis=1)
 
-    def at_modes(self, theta: Array) -> tuple[Array, Array, Array, Array]:
-        """`Outcomes.at`, at the modes. Newton's method finds them, bisecting where a step leaves the bracket."""
-        eta, sigma, effects = self.rows.Q @ theta[:-1] + self.rows.offset, theta[-1], self.effects
+    def at_modes(self, theta: Array) -> RowTerms:
+        """Move `effects` to the modes by Newton's method, bisecting where a step leaves the bracket."""
+        eta, sigma, effects = self.rows.eta(theta[:-1]), theta[-1], self.effects
         low, high = np.full(len(effects), -1e300), np.full(len(effects), 1e300)
         for _ in range(200):
-            _, residuals, w, _ = there = self.rows.at(eta + self.each_row(effects))
-            step = (sigma**2 * self.sums(residuals) - effects) / (1 + sigma**2 * self.sums(w))
+            there = self.rows.at(eta + self.each_row(effects))
+            step = (sigma**2 * self.sums(there.residuals) - effects) / (1 + sigma**2 * self.sums(there.w))
             if np.abs(step).max() <= 1e-10 * abs(sigma):
                 break
             low, high = np.where(step > 0, effects, low), np.where(step < 0, effects, high)
@@ -48,14 +49,14 @@ class Marginal:
         rows, sums, each_row, sigma = self.rows, self.sums, self.each_row, theta[-1]
         mode, (b, mean) = self.effects / (sigma or 1), rows.cumulant_and_mean(rate)
         w_slope = w * (1 - 2 * mean) if rows.binomial else w
-        W, T, events, B = sums(w), sums(w_slope), sums(rows.y), sums(rows.trials * b)
+        W, T, B = sums(w), sums(w_slope), sums(rows.trials * b)
         c, integrals, expected = 1 + sigma**2 * W, np.zeros((4, len(W))), np.zeros(len(w))
         for z, log_weight in self.rule:
             u = mode + (spacing := z / np.sqrt(c))
             shift = np.minimum(sigma * spacing, LARGEST)
             b, means = rows.cumulant_and_mean(rate * each_row(np.exp(shift)))
-            share = np.exp(B - sums(rows.trials * b) + shift * events - (u**2 - mode**2) / 2 + log_weight)
-            scores = events - sums(rows.trials * means)
+            share = np.exp(B - sums(rows.trials * b) + shift * self.events - (u**2 - mode**2) / 2 + log_weight)
+            scores = self.events - sums(rows.trials * means)
             pull = share * (sigma * scores - u)
             integrals += np.sum([share, pull, pull * spacing, share * u * scores], axis=1)
             expected += np.einsum("ki,ki->i", each_row(share), means)

@@ -28,7 +28,6 @@ class CountFit(LinearFit):
 
     outcomes: Outcomes
     maximum: Maximum
-    eta: Array
     reml = False
 
     @property
@@ -64,7 +63,7 @@ class CountFit(LinearFit):
     @property
     def fitted(self) -> pd.Series:
         """Each row's probability or mean count, with its group's random effect if there is one."""
-        return self.design.per_row(self._mean(self.eta), "fitted")
+        return self.design.per_row(self._mean(self._eta), "fitted")
 
     def contrast(self, *hypotheses: Any, level: float = 0.95) -> pd.DataFrame:
         """A z test and an interval for each linear combination, on the scale of the log odds or the log rate."""
@@ -93,8 +92,12 @@ class CountFit(LinearFit):
         return super()._summary(f"{kind} {title}", facts, notes)
 
     @property
+    def _eta(self) -> Array:
+        return self.outcomes.eta(self.maximum.theta[: len(self.wald.names)])
+
+    @property
     def _residuals(self) -> Array:
-        return self.design.y - self._mean(self.eta)
+        return self.design.y - self._mean(self._eta)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -122,7 +125,7 @@ class GLMFit(CountFit):
     @property
     def pearson_residuals(self) -> pd.Series:
         """Each residual over the standard deviation that the family gives it."""
-        _, residuals, w, _ = self.outcomes.at(self.eta)
+        _, residuals, w, _ = self.outcomes.at(self._eta)
         return self.design.per_row(residuals / np.sqrt(w + 1e-300), "pearson_residuals")
 
     @property
@@ -143,7 +146,8 @@ class GLMFit(CountFit):
 
     @property
     def _deviances(self) -> Array:
-        return 2 * (self.outcomes.given_total(lambda k: xlogy(k, k) - k) - self.outcomes.at(self.eta)[0]).clip(0)
+        saturated = self.outcomes.given_total(lambda k: xlogy(k, k) - k)
+        return 2 * (saturated - self.outcomes.at(self._eta).logliks).clip(0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -156,8 +160,12 @@ class GLMMFit(CountFit):
     bar: Bar
     groups: Groups
     points: int
-    group_sd: float
     effects: Array
+
+    @property
+    def group_sd(self) -> float:
+        """The standard deviation of the random intercept."""
+        return abs(float(self.maximum.theta[-1]))
 
     @property
     def singular(self) -> bool:
@@ -204,3 +212,7 @@ class GLMMFit(CountFit):
             (error > 0.1, f"The log-likelihood is off by about {error:.1f} with so few points. Raise points=."),
         ]
         return self._summary(f"mixed model ({method})", [], notes)
+
+    @property
+    def _eta(self) -> Array:
+        return super()._eta + self.effects[self.groups.codes]
