@@ -12,15 +12,18 @@ from hashlib import sha256
 from pathlib import Path
 
 import yaml
-from page_audit import MOST_SCREENS, layout_faults, main_path, open_page, scrolling_formulas, set_folds
+from page_audit import MOST_SCREENS, layout_faults, main_path, scrolling_formulas, set_folds
 from PIL import Image
 from playwright.sync_api import Page
+from serving import PHONE, chromium, serve, visitor
 
 ROOT = Path(__file__).resolve().parents[1]
 HEIGHT = 1400
 # For each view: the window's width, and how many screens sit side by side in one picture.
 VIEWS = {"desktop": (1280, 2), "phone": (390, 4)}
-UNSTICK = """html { scroll-behavior: auto !important }
+# Without this, a picture can catch the header over the text, or a side menu as it slides away after a resize.
+HOLD_STILL = """html { scroll-behavior: auto !important }
+* { transition: none !important }
 .bd-header-article { position: static !important }
 #pst-back-to-top { display: none !important }"""
 
@@ -43,9 +46,12 @@ def main() -> int:
     faults = build(sources[0], folder)
     page_path = f"chapters/{sources[0].stem}.html"
     if (folder / "_build/html" / page_path).exists():
-        with open_page(folder / "_build/html", page_path, dark=arguments.dark) as (page, page_faults):
+        with serve(folder / "_build/html") as root, chromium() as browser:
+            theme = "dark" if arguments.dark else "light"
+            page = visitor(browser, root, faults, viewport=PHONE["viewport"], color_scheme=theme).new_page()
+            page.goto(page_path)
             faults += report_length(main_path(page))
-            page.add_style_tag(content=UNSTICK)
+            page.add_style_tag(content=HOLD_STILL)
             for view, (width, columns) in {} if arguments.measure else VIEWS.items():
                 page.set_viewport_size({"width": width, "height": HEIGHT})
                 faults += layout_faults(page)
@@ -54,7 +60,6 @@ def main() -> int:
                 if view in arguments.views:
                     set_folds(page, unfolded=arguments.unfold)
                     save_sheets(screens(page), columns, folder / view)
-        faults += page_faults
     print("\n".join(f"FAULT {fault}" for fault in dict.fromkeys(faults)) or "No faults.")
     return int(bool(faults))
 
