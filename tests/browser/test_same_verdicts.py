@@ -5,21 +5,19 @@ Every claim and exercise is tried on the whole book (make test-site), and an eve
 
 import gzip
 import os
-import tomllib
-from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from corruption import corruptions
 from in_page import PLAYGROUND, call
 from serving import visitor
+from symbolic.labelled import KINDS, claim_groups
 
 from mlstats import bank, check
 from mlstats.practice.page.answers import grade_answer
 from mlstats.practice.sitting import Sitting
 from mlstats.publish.pyodide import sources
 
-CLAIMS = sorted((Path(__file__).parents[1] / "symbolic/claims").glob("*.toml"))
 LABELLED = {"true": "proved", "spelled": "proved", "false": "refuted", "invalid": "invalid"}
 STRIDE = 1 if os.environ.get("MLSTATS_SITE") else 10
 
@@ -33,16 +31,16 @@ def page(browser, root):
     assert not faults
 
 
-def labelled_claims(path):
+def labelled_claims(kind):
     """Those of one line, since the playground reads two as a derivation."""
-    for group in tomllib.loads(path.read_text(encoding="utf-8"))["group"]:
+    for group in claim_groups(kind):
         for label in (*LABELLED, "unproved"):
             yield from ((group["given"], label, claim) for claim in group.get(label, []) if "\n" not in claim)
 
 
-@pytest.mark.parametrize("path", CLAIMS, ids=lambda path: path.stem)
-def test_labelled_claims(page, path):
-    for given, label, claim in list(labelled_claims(path))[::STRIDE]:
+@pytest.mark.parametrize("kind", KINDS)
+def test_labelled_claims(page, kind):
+    for given, label, claim in list(labelled_claims(kind))[::STRIDE]:
         verdict = call(page, "check_claim", given="\n".join(given), text=claim)
         expected = LABELLED.get(label) or check(claim, given).status
         assert verdict.get("status") == expected, (claim, verdict)

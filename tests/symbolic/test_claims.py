@@ -8,10 +8,8 @@ unrefuted       false or meaningless, but beyond the search: anything but `prove
 invalid         has no meaning under the hypotheses: `invalid`, with a reason
 """
 
-import tomllib
-from pathlib import Path
-
 import pytest
+from symbolic.labelled import KINDS, claim_groups
 
 from mlstats import check
 
@@ -24,11 +22,7 @@ ALLOWED = {
     "unrefuted": {"tested", "refuted", "invalid"},
     "invalid": {"invalid"},
 }
-GROUPS = [
-    group
-    for path in sorted((Path(__file__).parent / "claims").glob("*.toml"))
-    for group in tomllib.loads(path.read_text(encoding="utf-8"))["group"]
-]
+GROUPS = claim_groups(*KINDS)
 CASES = [
     pytest.param(claim, group["given"], label, id=f"{group['name']}-{label}-{number}")
     for group in GROUPS

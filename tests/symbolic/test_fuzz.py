@@ -2,12 +2,11 @@
 
 import os
 import re
-import tomllib
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
+from symbolic.labelled import KINDS, claim_groups
 
 from mlstats import check, derive
 
@@ -28,8 +27,7 @@ TOKENS = [
 ]
 CLAIMS = [
     (claim, group["given"])
-    for path in sorted((Path(__file__).parent / "claims").glob("*.toml"))
-    for group in tomllib.loads(path.read_text(encoding="utf-8"))["group"]
+    for group in claim_groups(*KINDS)
     for claim in group.get("true", []) + group.get("spelled", [])
 ]
 

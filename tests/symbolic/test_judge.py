@@ -1,11 +1,10 @@
 """Added conditions, threads, and how a counterexample reads."""
 
 import sys
-import tomllib
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
+from symbolic.labelled import claim_groups
 
 from mlstats import check, derive
 
@@ -94,11 +93,7 @@ def test_a_huge_number_is_printed_rounded():
 
 
 def test_verdicts_are_the_same_with_eight_threads():
-    groups = [
-        group
-        for name in ("scalars", "matrices", "moments", "calculus")
-        for group in tomllib.loads((Path(__file__).parent / "claims" / f"{name}.toml").read_text("utf-8"))["group"]
-    ]
+    groups = claim_groups("scalars", "matrices", "moments", "calculus")
     cases = [
         (claim, group["given"]) for group in groups for label in ("true", "false") for claim in group.get(label, [])
     ]

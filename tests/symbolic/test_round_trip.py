@@ -3,10 +3,9 @@
 import os
 import random
 import re
-import tomllib
-from pathlib import Path
 
 import pytest
+from symbolic.labelled import claim_groups
 from symbolic.writing import trees
 from symbolic.writing.styles import STYLES, Explicit
 
@@ -119,9 +118,7 @@ def test_the_printed_latex_and_the_core_text_of_the_bank_read_back(chapter):
 
 @pytest.mark.parametrize("kind", ["rows", "series", "events"])
 def test_the_printed_latex_and_the_core_text_of_labelled_claims_read_back(kind):
-    for group in tomllib.loads((Path(__file__).parent / "claims" / f"{kind}.toml").read_text(encoding="utf-8"))[
-        "group"
-    ]:
+    for group in claim_groups(kind):
         given = tuple(group["given"])
         for claim in (*group.get("true", ()), *group.get("spelled", ())):
             [row], [passage] = typeset_lines([claim], given), Source((claim,), given).read().passages
