@@ -14,7 +14,7 @@ from .choices import Choices, Weight
 from .definitions import new_name
 from .distributions import read_distribution
 from .parser import Habits, Parser
-from .sums import is_index
+from .unindexed import is_index
 from .vocabulary import OF_A_MATRIX, leading_terms
 
 _SIZE = r"\([^()]*\)|\\?\w+"

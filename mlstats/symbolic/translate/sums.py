@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from mlstats.symbolic.limits import Unreadable
@@ -14,11 +13,10 @@ from .choices import Weight
 from .cursor import BIG_SIGNS
 from .misreadings import factors_of
 from .tokens import CLOSERS, Token
+from .unindexed import entry_power, over_index, without_index
 
 if TYPE_CHECKING:
     from .parser import Parser
-
-_NO_LIMITS = "Give the variable and its limits, as in sum(x[i], i, 1, n)."
 
 
 def read_sum(parser: Parser) -> Node:
@@ -81,8 +79,8 @@ def read_call(parser: Parser, op: str, token: Token) -> Node:
     if comma is None:
         if op == "integral":
             raise Unreadable("Give the variable and its limits, as in integrate(f, x, 0, 1).", token.position)
-        return _over_entries(
-            parser, op, token, lambda: parser.inside(lambda: _entry_power(parser) or parser.expression())
+        return without_index(
+            parser, op, token, lambda: parser.inside(lambda: entry_power(parser) or parser.expression()), is_call=True
         )
 
     def contents() -> Node:
@@ -105,29 +103,10 @@ def _range(parser: Parser) -> tuple[Token, list[Node]]:
     return name, parser.listed() if parser.accept(",", "=") else []
 
 
-def _entry_power(parser: Parser) -> Node | None:
-    """The x^2 of sum(x^2), which squares each entry of the vector x."""
-    start, end = parser.at, parser.closing(parser.at)
-    if [token.kind for token in parser.tokens[end + 1 : end + 4]] != ["^", "number", ")"]:
-        return None
-    vector = parser.nested(parser.primary)
-    if vector.is_scalar or vector.cols is not ONE:
-        parser.at = start
-        return None
-    return build.power(_any_entry(parser, vector), parser.exponent() if parser.accept("^") else ONE)
-
-
-def _any_entry(parser: Parser, vector: Node) -> Node:
-    name = next(
-        name for name in ("i", "j", "k", *(f"i{count}" for count in range(1000))) if name not in parser.scope.names
-    )
-    return build.entry(vector, parser.scope.add_index(name, build.sized(vector).rows))
-
-
 def _after_sign(parser: Parser, op: str, token: Token) -> Node:
     """The sign takes in the product that follows it, so that in Σ(x_i - m)^2 each term is squared."""
     if not parser.accept("_"):
-        return _over_entries(parser, op, token, lambda: _summand(parser, op))
+        return without_index(parser, op, token, lambda: _summand(parser, op), is_call=False)
     has_start = parser.peek(2).kind == "="
     is_braced = parser.token.kind in CLOSERS
     name, low = parser.inside(lambda: _range(parser)) if is_braced else (parser.expect("name", "an index"), [])
@@ -143,7 +122,7 @@ def _after_sign(parser: Parser, op: str, token: Token) -> Node:
     parser.bound.pop()
     if index is None:
         raise Unreadable(f"Give the limits of {name.text}, as in sum(..., {name.text}, 1, n).", name.position)
-    return _bind(parser, op, token, body, index)
+    return over_index(parser, op, token, body, index)
 
 
 def _summand(parser: Parser, op: str) -> Node:
@@ -156,39 +135,6 @@ def _summand(parser: Parser, op: str) -> Node:
         parser.at = start
         return parser.term(stop=indexed[-1])
     return body
-
-
-def _over_entries(parser: Parser, op: str, token: Token, read: Callable[[], Node]) -> Node:
-    """With no index named, it runs over the one new index, or else the one old index, or else a vector's entries."""
-    start = parser.at
-    old = [name for name in parser.scope.names if is_index(parser.scope.names[name])]
-    for hidden in ([], old) if old else ([],):
-        parser.at = start
-        with ExitStack() as stack:
-            for name in hidden:
-                stack.enter_context(parser.scope.hiding(name))
-            before, body = set(parser.scope.names), read()
-            if before == set(parser.scope.names) and body.cols is ONE and not body.is_scalar:
-                body = parser.located(token, _any_entry, parser, body)
-            new = [parser.scope.names.pop(name) for name in set(parser.scope.names) - before]
-        if new:
-            break
-    if len(new) != 1:
-        raise Unreadable(_NO_LIMITS, token.position)
-    return _bind(parser, op, token, body, *new)
-
-
-def is_index(node: Node) -> bool:
-    return (
-        node.op == "var"
-        and node.variable.traits == {"integer"}
-        and node.variable.low is ONE
-        and bool(node.variable.high)
-    )
-
-
-def _bind(parser: Parser, op: str, token: Token, body: Node, index: Node) -> Node:
-    return parser.located(token, functions.bind, op, body, index.variable, [ONE, index.variable.high])
 
 
 def _idle_factors(body: Node, index: Node) -> list[Node]:
