@@ -68,6 +68,7 @@ class LinearFit(Reported):
         """Each coefficient's `estimate`, `se`, `t`, `p_value`, and interval from `lower` to `upper`.
 
         GLS and mixed models add `df`, Satterthwaite's degrees of freedom, which all their tests use.
+        Logistic and Poisson models, mixed or not, have `z` in place of `t`, and no `df`.
         """
         return self.contrast(self._each, level=level)
 

@@ -22,6 +22,7 @@ from mlstats.stats.tables.options import check_count, refuse_arguments
 
 RULES = 50, 100, 200, 300  # numbers of points; past the last, the smallest weights underflow
 EASY_SD, HOPELESS_SD = 2, 20
+WILD_OFFSET = 30  # beyond what the predictors can cancel, it would multiply a mean count by 1e13
 
 
 def fit_glm(formula: str, data: pd.DataFrame, family: str | None = None, **unsupported: Any) -> GLMFit:
@@ -75,9 +76,12 @@ def fit_glmm(
 def _read_family(family: object) -> str:
     if isinstance(family, str) and family.strip().lower() in ("binomial", "poisson"):
         return family.strip().lower()
+    given = repr(family) if isinstance(family, str | None) else f"a {type(family).__name__}"
+    advice = "For a normal response, use fit_ols or fit_lmm."
+    if "quasi" in given:
+        advice = "For a quasi-likelihood, multiply the standard errors by the square root of the fit's dispersion."
     raise ValueError(
-        f'Give family="binomial" for a logistic model, or family="poisson" for counts, not {family!r}. '
-        "For a normal response, use fit_ols or fit_lmm."
+        f'Give family="binomial" for a logistic model, or family="poisson" for counts, not {given}. {advice}'
     )
 
 
@@ -88,6 +92,8 @@ def _fit_fixed(design: Design) -> tuple[Outcomes, Array, Maximum]:
     if not counts.trials.all():  # the columns must differ in the rows that count
         factor_design(design, 1.0 * (counts.trials > 0))
     qr = factor_design(design)
+    if counts.family == "poisson" and (design.offset - qr.Q @ (design.offset @ qr.Q)).max() > WILD_OFFSET:
+        raise ValueError("The offset is far too large for a log rate. For an exposure, write offset(log(exposure)).")
     outcomes = Outcomes(counts.family == "binomial", counts.events, counts.trials, qr.Q, design.offset)
     return outcomes, qr.R_inverse, irls(outcomes, partial(refuse_separation, outcomes, qr.R, design))
 
@@ -96,6 +102,10 @@ def _check_groups(outcomes: Outcomes, codes: Codes, name: str) -> None:
     sizes, events = np.bincount(codes, outcomes.trials), np.bincount(codes, outcomes.y)
     if outcomes.binomial and sizes.max() == 1:
         raise ValueError(f"{name!r} has one row in each group, and one binary outcome cannot show a variance.")
+    if len(sizes) <= outcomes.Q.shape[1]:
+        Z = np.eye(len(sizes))[codes]
+        if np.allclose(Z, outcomes.Q @ (outcomes.Q.T @ Z)):
+            raise ValueError(f"The fixed effects already tell the groups of {name!r} apart, so no variance is left.")
     if ((events == 0) | outcomes.binomial & (events == sizes)).all():
         raise ValueError(
             f"Separation: the outcome never varies within a group of {name!r}, so the variance between groups goes "

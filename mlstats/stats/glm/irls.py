@@ -10,6 +10,7 @@ from mlstats.stats.least_squares import EPS
 from mlstats.stats.tables.columns import Array
 
 MAX_STEPS, PATIENCE = 200, 25
+SOUND = 1e-5  # along a flatter axis than this, a maximum may be only the rounding of Q
 BLOCK = 8192  # rows that fit the cache
 
 
@@ -33,7 +34,7 @@ def irls(outcomes: Outcomes, refuse_separation: Callable[[], None]) -> Maximum:
     for steps in range(MAX_STEPS):
         sizes, axes = np.linalg.eigh(information)
         variance = axes / sizes.clip(EPS * sizes[-1] + 1e-300) @ axes.T
-        step, sound = variance @ score, sizes[0] > 1e-10 * sizes[-1]
+        step, sound = variance @ score, sizes[0] > SOUND * sizes[-1]
         promise, reach = score @ step, max(np.abs(rows.Q @ step).max() for rows in blocks)
         exists = exists or (sound and reach < 0.5)
         if not exists and (promise < 1e-6 or steps == PATIENCE or not sound):

@@ -56,6 +56,11 @@ class CountFit(LinearFit):
         return len(self.maximum.theta)
 
     @property
+    def df_resid(self) -> int:
+        """Rows less parameters."""
+        return self.nobs - self.n_parameters
+
+    @property
     def covariance(self) -> pd.DataFrame:
         """The estimated covariance matrix of the coefficients."""
         return self.wald.covariance
@@ -64,6 +69,17 @@ class CountFit(LinearFit):
     def fitted(self) -> pd.Series:
         """Each row's probability or mean count, with its group's random effect if there is one."""
         return self.design.per_row(self._mean(self._eta), "fitted")
+
+    @property
+    def pearson_residuals(self) -> pd.Series:
+        """Each residual over the standard deviation that the family gives it."""
+        _, residuals, w, _ = self.outcomes.at(self._eta)
+        return self.design.per_row(residuals / np.sqrt(w + 1e-300), "pearson_residuals")
+
+    @property
+    def dispersion(self) -> float:
+        """Pearson's chi-square over `df_resid`. The standard errors assume that it is about 1."""
+        return float((self.pearson_residuals**2).sum() / self.df_resid) if self.df_resid > 0 else np.nan
 
     def contrast(self, *hypotheses: Any, level: float = 0.95) -> pd.DataFrame:
         """A z test and an interval for each linear combination, on the scale of the log odds or the log rate."""
@@ -86,10 +102,19 @@ class CountFit(LinearFit):
         notes = [
             (not self.converged, "The search stopped short of a maximum. Do not use these numbers."),
             *notes,
+            self._overdispersion(),
             (True, f"Coefficients are on the scale of the {scale}{f' of {success}' if success else ''}."),
         ]
         facts = [count(self.nobs, "observation"), *facts, f"log-likelihood = {self.loglik:.2f}"]
         return super()._summary(f"{kind} {title}", facts, notes)
+
+    def _overdispersion(self) -> tuple[Any, str]:
+        phi, df = self.dispersion, self.df_resid
+        binary = self.outcomes.binomial and self.outcomes.trials.max() == 1  # its mean fixes its variance
+        return self.converged and not binary and phi > 1.25 and chdtrc(df, phi * df) < 0.01, (
+            f"The observations vary {phi:.1f} times as much as the family allows (overdispersion), so the standard "
+            f"errors are too small, by a factor of about {np.sqrt(phi):.1f}."
+        )
 
     @property
     def _eta(self) -> Array:
@@ -108,11 +133,6 @@ class GLMFit(CountFit):
     """
 
     @property
-    def df_resid(self) -> int:
-        """Rows less coefficients."""
-        return self.nobs - self.n_parameters
-
-    @property
     def deviance(self) -> float:
         """Twice the log-likelihood that would be gained by fitting every row exactly."""
         return float(self._deviances.sum())
@@ -122,27 +142,9 @@ class GLMFit(CountFit):
         """The signed root of each row's part of the deviance, which is R's default residual."""
         return self.design.per_row(np.sign(self._residuals) * np.sqrt(self._deviances), "deviance_residuals")
 
-    @property
-    def pearson_residuals(self) -> pd.Series:
-        """Each residual over the standard deviation that the family gives it."""
-        _, residuals, w, _ = self.outcomes.at(self._eta)
-        return self.design.per_row(residuals / np.sqrt(w + 1e-300), "pearson_residuals")
-
-    @property
-    def dispersion(self) -> float:
-        """Pearson's chi-square over `df_resid`. The standard errors assume that it is about 1."""
-        return float((self.pearson_residuals**2).sum() / self.df_resid) if self.df_resid else np.nan
-
     def summary(self) -> Summary:
         """The report that a notebook or a terminal shows for this result."""
-        phi, df = self.dispersion, self.df_resid
-        binary = self.outcomes.binomial and self.outcomes.trials.max() == 1  # its mean fixes its variance
-        overdispersed = (
-            f"The observations vary {phi:.1f} times as much as the family allows (overdispersion), so the standard "
-            f"errors are too small, by a factor of about {np.sqrt(phi):.1f}."
-        )
-        note = (not binary and phi > 1.25 and chdtrc(df, phi * df) < 0.01, overdispersed)
-        return self._summary("regression", [f"deviance = {self.deviance:.2f} on {df:,} df"], [note])
+        return self._summary("regression", [f"deviance = {self.deviance:.2f} on {self.df_resid:,} df"], [])
 
     @property
     def _deviances(self) -> Array:
@@ -171,6 +173,11 @@ class GLMMFit(CountFit):
     def singular(self) -> bool:
         """Whether the variance is estimated as zero. Such a fit has converged, and equals that of `fit_glm`."""
         return self.group_sd == 0
+
+    @cached_property
+    def loglik_error(self) -> float:
+        """How far `loglik` moves if the quadrature takes 50 more points."""
+        return quadrature_error(self.outcomes, self.groups.codes, self.points, self.maximum)
 
     @property
     def covariances(self) -> dict[str, pd.DataFrame]:
@@ -205,7 +212,7 @@ class GLMMFit(CountFit):
             f"Singular fit: the variance between the groups of {name} is estimated as zero. "
             "This is the maximum, on the boundary, and not a failure."
         )
-        error = quadrature_error(self.outcomes, self.groups.codes, self.points, self.maximum)
+        error = self.loglik_error
         notes = [
             (True, f"{name} ({count(len(self.effects), 'group')}): SD of Intercept = {number(self.group_sd)}."),
             (self.singular, singular),

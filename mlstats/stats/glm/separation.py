@@ -1,11 +1,10 @@
 """Separation: a direction for beta that raises the likelihood of some rows for ever, and lowers that of none."""
 
-from typing import Any
-
 import numpy as np
 
 from mlstats.stats.glm.outcomes import Outcomes
 from mlstats.stats.inference.terms import Factors
+from mlstats.stats.least_squares import EPS
 from mlstats.stats.tables.columns import Array
 from mlstats.stats.tables.design import Design
 
@@ -17,10 +16,12 @@ def refuse_separation(outcomes: Outcomes, R: Array, design: Design) -> None:
     """Name each set of terms that separates the outcomes and has no term to spare. X = QR."""
     used = outcomes[outcomes.trials > 0]
     edge, coding = used.towards_success(lambda k: -1.0 * (k == 0)), design.coding  # 1 if no failure, -1 if no event
+    rounding = 10 * EPS * np.linalg.cond(R / np.linalg.norm(R, axis=0))  # of Q; large if a timestamp is in a product
+    slack = max(TOLERANCE, rounding) / np.sqrt(len(used.y))
 
     def separate(terms: list[Factors]) -> bool:
         columns = [term in terms or not term for term in coding.terms]
-        return any(columns) and _has_direction(used.Q, np.linalg.qr(R[:, columns])[0], edge)
+        return any(columns) and _has_direction(used.Q, np.linalg.qr(R[:, columns])[0], edge, slack)
 
     if separate([]):
         outcome = "a success" if edge[0] > 0 else "a failure" if used.binomial else "0"
@@ -48,26 +49,27 @@ def _inside(term: Factors, terms: list[Factors]) -> bool:
     return any(set(term) < set(other) for other in terms)
 
 
-def _has_direction(Q: Array, basis: Array, edge: Array) -> bool:
+def _has_direction(Q: Array, basis: Array, edge: Array, slack: float) -> bool:
     """Whether some eta = Q basis d moves rows towards their `edge`, and no row in any other way.
 
-    Few rows decide this linear programme, so a row joins it only once a solution has broken its constraint.
+    Such d form a cone, and `edge` is projected onto it. In the cone, edge'eta is the sum of |eta|, which is at least
+    the length of eta. So the projection has length 1 or more, unless the cone is only the origin. Few rows decide it,
+    so a row joins only once its constraint has been broken.
     """
-    from scipy.optimize import linprog  # slow to import, and most fits do without it
+    from scipy.optimize import nnls  # slow to import, and most fits do without it
 
-    basis = basis * np.sqrt(len(Q))
-    gain, constraints, joined = edge @ Q @ basis, np.empty((0, basis.shape[1])), np.zeros(len(Q), dtype=bool)
-    options: Any = {"primal_feasibility_tolerance": TOLERANCE / 10}
-    while True:
-        d = linprog(-gain / len(Q), constraints, np.zeros(len(constraints)), bounds=(-1, 1), options=options).x
-        if d is None or np.abs(d).max() < 0.5:  # any direction would be stretched to a bound
-            return False
+    d = target = edge @ Q @ basis
+    walls, joined = np.empty((0, len(d))), np.zeros(len(Q), dtype=bool)
+    while (length := np.linalg.norm(d)) > 0.5:
         eta = Q @ (basis @ d)
         harm = np.where(joined, 0, np.where(edge, -edge * eta, np.abs(eta)))
-        broken = np.flatnonzero(harm > TOLERANCE)
+        broken = np.flatnonzero(harm > slack * length)
         if not len(broken):
-            return bool((edge * eta).max() > 1000 * TOLERANCE)
-        worst = broken[np.argsort(-harm[broken])]
-        new = worst[:: len(worst) // NEW_ROWS + 1]
+            return True
+        new = broken[np.argsort(-harm[broken])][:: len(broken) // (NEW_ROWS + len(d)) + 1]
         rows, joined[new] = Q[new] @ basis, True
-        constraints = np.vstack([constraints, rows[edge[new] <= 0], -rows[edge[new] >= 0]])
+        walls = np.vstack([walls, rows[edge[new] >= 0], -rows[edge[new] <= 0]])
+        system = np.vstack([walls.T, slack * np.eye(len(walls))])  # the slack keeps rounding from closing the cone
+        pushes, _ = nnls(system, np.append(-target, np.zeros(len(walls))), maxiter=30 * len(walls))
+        d = target + pushes @ walls
+    return False

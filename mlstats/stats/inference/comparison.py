@@ -48,6 +48,7 @@ def compare(*fits: Any) -> pd.DataFrame:
     _check_fits(fits)
     spaces = [Space(fit.design, match_rows(fits[0].design, fit.design)) for fit in fits]
     _check_counts(spaces)
+    _check_points(fits)
     _check_reml(fits, spaces)
     labels = _labels(fits)
     tests = [_test(k, fits, spaces, labels) for k in range(len(fits))]
@@ -86,6 +87,13 @@ def _check_counts(spaces: list[Space]) -> None:
         raise ValueError("The likelihood of counts is a probability, and cannot be compared with a normal density.")
     if not all(identical(*pair) for pair in pairwise(trials)):
         raise ValueError("The fits have different numbers of trials, so they are likelihoods of different data.")
+
+
+def _check_points(fits: tuple[Any, ...]) -> None:
+    """The errors of one quadrature rule largely cancel between two fits. Those of two rules do not."""
+    integrated = [fit for fit in fits if hasattr(fit, "points")]
+    if len({fit.points for fit in integrated}) > 1 and any(fit.loglik_error > 0.1 for fit in integrated):
+        raise ValueError("The likelihoods are approximated in different ways. Fit every model with the same points=.")
 
 
 def _check_reml(fits: tuple[Any, ...], spaces: list[Space]) -> None:

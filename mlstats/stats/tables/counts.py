@@ -65,7 +65,7 @@ def _success(labels: Labels, name: str) -> object:
     if len(levels) > 2:
         raise ValueError(
             f"A binomial response has two levels, but {name!r} has {len(levels):,}, which begin {levels[:8]}. "
-            f"Say which is a success, as in I({name} == {levels[-1]!r})."
+            f"Replace any that means missing with NaN. Or say which is a success, as in I({name} == {levels[-1]!r})."
         )
     return levels[1]
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlstats.stats.tables.columns import Array, Column, Labels, as_levels, as_numbers, complete_rows, take_rows
 from mlstats.stats.tables.functions import ELEMENTWISE, function_name, misused, read_options
+from mlstats.stats.tables.levels import check_match
 from mlstats.stats.tables.polynomials import MAX_DEGREE, orthogonal_polynomials
 from mlstats.stats.tables.syntax import Binary, Brackets, Call, Literal, Node, Option, Unary, columns_in, show
 
@@ -63,6 +64,8 @@ class Evaluator:
         if sign not in _ORDERINGS and isinstance(node.right, Literal):
             left = self.value(node.left)
             if isinstance(left, Labels):
+                if not left.declared:
+                    check_match(left.in_use(), node.right.value, show(node.left))
                 equal = np.array([level == node.right.value for level in left.levels], dtype=bool)[left.codes]
                 return equal == (sign == "==")
         left, right = self.numbers(node.left), self.numbers(node.right)

@@ -47,6 +47,12 @@ def check_spelling(levels: list[Any], name: str, remedy: str = "If that is meant
         raise ValueError(f"Column {name!r} spells one label in several ways: {spellings}. {remedy}")
 
 
+def check_match(levels: list[Any], label: Any, name: str) -> None:
+    """Refuse labels that `== label` would count as different by accident."""
+    if wanted := _plain(label):
+        check_spelling([level for level in levels if _plain(level) in ("", wanted)], name)
+
+
 def check_rounding(levels: Any, name: str) -> None:
     """Refuse sorted numbers that are one level but for rounding, such as 0.3 and 0.1 + 0.2."""
     if (values := np.asarray(levels)).dtype.kind != "f":

@@ -150,6 +150,27 @@ def test_separation_names_its_causes_and_nothing_else(outcome, terms, named):
     assert named in str(refusal.value)
 
 
+@pytest.mark.parametrize(("seed", "levels", "rows"), [(25, 120, 1000), (0, 200, 2000)])
+def test_separation_is_found_among_many_levels(seed, levels, rows):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame(rng.normal(size=(rows, 3)), columns=list("xzw")).assign(g=rng.integers(0, levels, rows))
+    data["y"] = rng.binomial(1, 1 / (1 + np.exp(-data["x"])))
+    assert data.groupby("g")["y"].nunique().min() == 1
+    with pytest.raises(ValueError, match=r"perfectly by 'factor\(g\)'\."):
+        fit_glm("y ~ x + z + w + factor(g)", data, "binomial")
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("unit", [1, 60])
+def test_separation_is_found_in_a_product_with_a_timestamp(seed, unit):
+    rng = np.random.default_rng(seed)
+    step, arm, coin = rng.integers(-3, 4, 400), rng.choice(list("abc"), 400), rng.integers(2, size=400)
+    data = pd.DataFrame({"time": 1.7e9 + unit * step, "arm": arm, "y": coin})
+    assert fit_glm("y ~ time * arm", data, "binomial").converged
+    with pytest.raises(ValueError, match="Separation"):
+        fit_glm("y ~ time * arm", data.assign(y=np.where((arm == "a") & (step != 0), step > 0, coin)), "binomial")
+
+
 @pytest.mark.parametrize(
     ("formula", "options", "message"),
     [
@@ -163,6 +184,9 @@ def test_separation_names_its_causes_and_nothing_else(outcome, terms, named):
         ("falls ~ dose + (1 | arm)", {"family": "poisson"}, "Use fit_glmm"),
         ("falls ~ dose", {}, 'family="binomial"'),
         ("falls ~ dose", {"family": "gaussian"}, "fit_ols"),
+        ("falls ~ dose", {"family": "quasipoisson"}, "square root of the fit's dispersion"),
+        ("falls ~ dose", {"family": pd.DataFrame({"a": [1]})}, "not a DataFrame"),
+        ("falls ~ dose + offset(365*years)", {"family": "poisson"}, r"offset\(log\(exposure\)\)"),
         ("falls ~ dose", {"family": "poisson", "offset": 1}, "in the formula"),
         ("hits ~ dose", {"family": "binomial", "weights": "tried"}, "cbind"),
     ],
@@ -170,6 +194,19 @@ def test_separation_names_its_causes_and_nothing_else(outcome, terms, named):
 def test_bad_input_is_refused_with_its_cause(formula, options, message):
     with pytest.raises(ValueError, match=message):
         fit_glm(formula, table(), **options)
+
+
+def test_a_large_offset_is_allowed_if_a_predictor_cancels_it():
+    plain, moved = (fit_glm(f"falls ~ dose{more}", table(), "poisson") for more in ("", " + offset(500*dose)"))
+    assert moved.beta["dose"] + 500 == pytest.approx(plain.beta["dose"])
+
+
+@pytest.mark.parametrize(("stray", "message"), [("Yes", "several ways"), ("yes ", "several ways"), ("", "blank")])
+def test_a_misspelt_success_is_not_counted_as_a_failure(stray, message):
+    data = table().assign(answer=lambda data: data["cured"].map({0: "no", 1: "yes"}))
+    data.loc[data.index[0], "answer"] = stray
+    with pytest.raises(ValueError, match=message):
+        fit_glm("I(answer == 'yes') ~ dose", data, "binomial")
 
 
 def test_memory_is_within_four_design_matrices():

@@ -96,6 +96,22 @@ def test_the_summary_says_when_there_are_too_few_points():
     assert "Raise points" not in repr(fit_glmm(FORMULA, data, "binomial"))
 
 
+def test_compare_refuses_different_rules_unless_both_are_accurate():
+    data = table("binomial", sd=4, groups=100)
+    large = fit_glmm(FORMULA, data, "binomial")
+    with pytest.raises(ValueError, match="same points="):
+        compare(fit_glmm("y ~ 1 + (1 | g)", data, "binomial", points=1), large)
+    tests = [compare(fit_glmm("y ~ 1 + (1 | g)", data, "binomial", points), large) for points in (40, large.points)]
+    assert tests[0]["lr"].iloc[1] == pytest.approx(tests[1]["lr"].iloc[1], abs=0.1)
+
+
+def test_the_summary_reports_overdispersion_that_the_groups_do_not_explain():
+    data = table("poisson", groups=40)
+    noisy = data.assign(y=np.random.default_rng(1).negative_binomial(1, 1 / (6 + data["g"])))
+    assert "overdispersion" not in str(fit_glmm(FORMULA, data, "poisson"))
+    assert "overdispersion" in str(fit_glmm(FORMULA, noisy, "poisson"))
+
+
 def test_the_default_takes_more_points_when_the_groups_differ_widely():
     data = table("binomial", sd=8, groups=60)
     fit, finest = (fit_glmm(FORMULA, data, "binomial", points) for points in (None, 300))
@@ -112,13 +128,14 @@ def test_the_default_takes_more_points_when_the_groups_differ_widely():
         ("I(g > 5) ~ x + (1 | g)", {}, "never varies within a group of 'g'"),
         ("I(x > 0) ~ x + (1 | g)", {}, "Separation.*'x'"),
         ("I(x > (g - 6)/4) ~ x + (1 | g)", {}, "Separation, or nearly"),
+        ("y ~ x + I(g > 5) + (1 | half)", {}, "already tell the groups of 'half' apart"),
         (FORMULA, {"points": 0}, "points must be"),
         (FORMULA, {"nAGQ": 9}, "points="),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(formula, options, message):
     with pytest.raises(ValueError, match=message):
-        fit_glmm(formula, table("binomial").reset_index(names="row"), "binomial", **options)
+        fit_glmm(formula, table("binomial").reset_index(names="row").eval("half = g > 5"), "binomial", **options)
 
 
 @pytest.mark.parametrize("points", [1, None])
