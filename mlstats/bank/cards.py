@@ -59,7 +59,7 @@ def _question(item: Question) -> str:
     try:
         link = f"<p>See {_link(theorem(item.link))}.</p>"
     except LookupError:
-        link = f'<p><a href="#{item.link}">See it worked out in the chapter</a>.</p>'
+        link = f'<p><a href="#{item.link}">Go to the related section</a>.</p>'
     points = "".join(f"<li>{phrase(point)}</li>" for point in item.points)
     answers = (
         _part("In 30 seconds", paragraphs(item.short))
