@@ -282,3 +282,19 @@ def test_a_bracket_that_is_left_open_drops_nothing(claim):
 
 def test_a_remark_need_not_be_closed():
     assert check("x = x (since y + y = 2 y", NUMBERS)
+
+
+@pytest.mark.parametrize(
+    ("reason", "status"),
+    [
+        ("since they are independent", "refuted"),
+        ("as both are independent", "refuted"),
+        ("since they are disjoint", "invalid"),
+    ],
+)
+def test_a_reason_that_the_assumptions_state_does_not_excuse_a_slip(reason, status):
+    assert derive(["P(A or B)", f"= P(A) + P(B)  ({reason})"], ["A, B: independent events"]).status == status
+
+
+def test_a_number_taken_from_a_vector_is_told_about_ones():
+    assert "multiply it by ones(n)" in check("sum(1 - y) = n - sum(y)", ["y: n x 1"]).reason

@@ -89,9 +89,17 @@ def alike(nodes: Sequence[Node], action: str) -> list[Node]:
             node = resized(node, node.rows, model.rows)
             node = resized(node, node.cols, model.cols)
         if (node.rows, node.cols) != (model.rows, model.cols):
-            raise Invalid(f"The shapes do not match: cannot {action} {shape_text(model)} and {shape_text(node)}.")
+            reason = f"The shapes do not match: cannot {action} {shape_text(model)} and {shape_text(node)}."
+            raise Invalid(reason + _ones_advice(model, node) * (action in ("add", "subtract")))
         result.append(node)
     return result
+
+
+def _ones_advice(a: Node, b: Node) -> str:
+    """For 1 - mu, as it is written in NumPy and R."""
+    number, vector = (a, b) if a.is_scalar else (b, a)
+    is_broadcast = literal(number) is not None and vector.cols is ONE
+    return f" To use the number in each entry, multiply it by ones({size_text(vector.rows)})." if is_broadcast else ""
 
 
 def add(*terms: Node) -> Node:

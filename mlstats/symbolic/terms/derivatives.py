@@ -112,6 +112,17 @@ def _square_of(node: Node) -> Node | None:
     return node.base if node.op == "pow" and node.exponent is number(Fraction(1, 2)) else None
 
 
+def _picked_out(entry: Node) -> Node | None:
+    """Entry k of the sum of f(i) e_i is f(k). That is how exp(x) and the like are held."""
+    vector = entry.matrix.core
+    if vector.op != "sum" or vector.limits != (ONE, vector.rows) or vector.body.op != "mul":
+        return None
+    f, *rest = vector.body.factors
+    if not f.is_scalar or rest != [make("unit", vector.index, vector.rows)]:
+        return None
+    return substitute(f, {vector.index.variable: entry.indices[0]})
+
+
 class _Derivative:
     """The derivative as one name moves in a direction. None stands for zero."""
 
@@ -134,6 +145,8 @@ class _Derivative:
 
     def _by_rule(self, node: Node) -> Node | None:
         op = node.op
+        if op == "entry" and (picked := _picked_out(node)):
+            return self.of(picked)
         if op in SUGAR:
             return self.of(node.meaning)
         if op == "add":

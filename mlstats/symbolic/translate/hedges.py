@@ -31,6 +31,7 @@ _WORKING = re.compile(
 )
 _BOUND = re.compile(r"(?:[\w./-]+\s*(?:[<>]=?|[≤≥])\s*)?[\\\w, ]+\s*(?:[<>!]=?|[≤≥≠]|\\(?:[lg]eq?|neq?))\s*[\\\w./-]+")
 _PROPERTIES = {"independence", "idempotent", "zero"}  # of the words that may follow a formula
+_PRONOUNS = {"they", "it", "these", "both", "two"}
 _STEM = 5  # letters, so that "independence" recalls "independent"
 
 
@@ -49,7 +50,7 @@ def hedge_in_unread(text: str) -> str:
 
 def only_recalls(hedge: str, given: Iterable[str]) -> bool:
     """Whether it is a reason that the assumptions already state, as "by independence" may be."""
-    said, stems = " ".join(given).lower(), [word[:_STEM] for word in _telling_words(hedge)]
+    said, stems = " ".join(given).lower(), [word[:_STEM] for word in _telling_words(hedge) if word not in _PRONOUNS]
     return lexicon.cue_of(_words(hedge)[:1]) is Cue.REASON and bool(stems) and all(stem in said for stem in stems)
 
 
