@@ -18,6 +18,7 @@ from .cursor import BIG_SIGNS
 from .names import BUILT_IN
 from .spelling import FUNCTION_NAMES
 from .tokens import BARS, CLOSERS, Token
+from .unindexed import is_index, refuse_mean_over_index
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -73,7 +74,8 @@ def _declared(parser: Parser, token: Token) -> Node:
     is_called = parser.token.kind == "(" or (parser.token.kind == "[" and parser.token.touches)
     if parameters and (is_called or _is_family(parser, parameters)):
         sides = [parameter.variable.high or ONE for parameter in parameters]
-        args = indices.read_indices(parser, sides) if _is_family(parser, parameters) else parser.arguments()
+        takes_indices = _is_family(parser, parameters) or all(map(is_index, parameters))  # a card shows r(i, j)
+        args = indices.read_indices(parser, sides) if takes_indices else parser.arguments()
         return parser.located(token, parser.scope.applied, token.text, args)
     misreadings.refuse_whole_family(token, parameters or ())
     if parser.token.kind in ("(", "[") and parser.token.touches and token.text in BUILT_IN - {"I", "pi"}:
@@ -273,6 +275,8 @@ def _function(parser: Parser, name: str, token: Token) -> Node:
         args += parser.arguments() if token.text.endswith("binom") and len(args) == 1 else []
     if name == "diff" and args[1:]:
         misreadings.refuse_unsure_function(parser, args[0], args[1], token)
+    if name == "mean" and args:
+        refuse_mean_over_index(args[0], token)
     if name == "log" and not base and len(args) == 2:
         base = args.pop()
     if name == "diag" and args[0].is_scalar:  # as in R

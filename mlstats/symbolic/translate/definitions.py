@@ -17,6 +17,7 @@ from .respelling import respelled
 
 _SIGN = re.compile(r":=|≔|≜|\\coloneqq|\\triangleq|(?<![<>!=])=(?![=>])|≡|\\equiv\b")
 _HEAD = re.compile(rf"\\?({NAME})\s*(?:_\s*(\\?\w+|\{{[\\\w\s,]+\}})\s*)?(?:\((.+)\))?")
+_INDICES = re.compile(r"([ijk])(?!\1)[ijk]?")
 _SQUARE = re.compile(r"\s*\^\s*(?:2|\{2\})$")
 
 
@@ -60,14 +61,14 @@ def head_of(text: str, scope: Scope, is_assumption: bool = False) -> Head | None
         not is_explicit and not all(map(scope.names.get, arguments))
     ):
         return None
-    is_family = subscript in tuple("ijk") and stem not in scope.names and not arguments
-    is_family = is_family and _uses_index(text[sign.end() :], subscript, scope)
-    return Head(stem, [subscript], sign.end()) if is_family else Head(stem + subscript, arguments, sign.end())
+    is_family = _INDICES.fullmatch(subscript) and stem not in scope.names and not arguments
+    is_family = is_family and all(_uses_index(text[sign.end() :], index, scope) for index in subscript)
+    return Head(stem, [*subscript], sign.end()) if is_family else Head(stem + subscript, arguments, sign.end())
 
 
 def _uses_index(text: str, index: str, scope: Scope) -> bool:
     """Unless the subscript is only part of a declared name, as it is after `x_j: real`."""
-    stems = re.findall(rf"([A-Za-z]*)(?:[_\[]\s*\{{?\s*{index}|[ᵢⱼₖ])", text)
+    stems = re.findall(rf"([A-Za-z]*)(?:[_\[]\s*\{{?\s*(?:[ijk:]\s*,?\s*)?{index}|[ᵢⱼₖ])", text)
     return any(stem in scope.names or stem + index not in scope.names for stem in stems)
 
 

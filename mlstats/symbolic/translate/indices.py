@@ -77,6 +77,8 @@ def _each(parser: Parser, tokens: list[Token], sides: list[Node]) -> list[Node]:
 def index_named(parser: Parser, token: Token, side: Node) -> Node:
     if token.text.isdecimal():
         return number(int(token.text))
+    if token.text not in parser.bound:
+        parser.free_indices.setdefault(token.text, token.position)
     if token.text in parser.scope.names:
         return parser.scope.names[token.text]
     if token.kind != "name" or len(token.text) > 1:

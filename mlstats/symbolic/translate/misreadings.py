@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mlstats.symbolic.limits import Invalid, Unchecked, Unreadable
 from mlstats.symbolic.terms import build
-from mlstats.symbolic.terms.nodes import ONE, Node, walk
+from mlstats.symbolic.terms.nodes import ONE, Node, is_shown, walk
 from mlstats.symbolic.typeset.text import as_text
 
 from .spelling import FUNCTION_NAMES
@@ -46,7 +46,8 @@ def refuse_euler(parts: list[Node], token: Token) -> None:
 
 
 def refuse_entrywise_product(left: Node, sign: Token, right: Node) -> None:
-    if sign.text == "*" and left.rows is left.cols is right.rows is right.cols and not left.is_scalar:
+    are_square = left.rows is left.cols is right.rows is right.cols and not left.is_scalar
+    if sign.text == "*" and (are_square or (is_shown(left, "row") and not right.is_scalar)):
         raise Unreadable("Use one sign for every matrix product. There is no entrywise product.", sign.position)
 
 

@@ -37,6 +37,7 @@ class Parser(Cursor):
         self.bound: list[str] = []
         self.in_divisor = self.has_moment = False
         self.summed: set[str] = set()  # the indices of the Σ signs so far in this expression
+        self.free_indices: dict[str, int] = {}  # where each first stands outside any sum over it
         self.loose_sums: set[Node] = set()  # typed as sum(x_i), with no limits
         self.unlimited: set[str] = set()  # the variables of integrals that have no limits
 
