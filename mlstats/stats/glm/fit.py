@@ -92,10 +92,15 @@ def _fit_fixed(design: Design) -> tuple[Outcomes, Array, Maximum]:
     if not counts.trials.all():  # the columns must differ in the rows that count
         factor_design(design, 1.0 * (counts.trials > 0))
     qr = factor_design(design)
-    if counts.family == "poisson" and (design.offset - qr.Q @ (design.offset @ qr.Q)).max() > WILD_OFFSET:
-        raise ValueError("The offset is far too large for a log rate. For an exposure, write offset(log(exposure)).")
+    if counts.family == "poisson" and design.offsets:
+        _check_offset(design.offset, qr.Q)
     outcomes = Outcomes(counts.family == "binomial", counts.events, counts.trials, qr.Q, design.offset)
     return outcomes, qr.R_inverse, irls(outcomes, partial(refuse_separation, outcomes, qr.R, design))
+
+
+def _check_offset(offset: Array, Q: Array) -> None:
+    if (offset - Q @ (offset @ Q)).max() > WILD_OFFSET:
+        raise ValueError("The offset is far too large for a log rate. For an exposure, write offset(log(exposure)).")
 
 
 def _check_groups(outcomes: Outcomes, codes: Codes, name: str) -> None:

@@ -18,7 +18,7 @@ from .cursor import BIG_SIGNS
 from .names import BUILT_IN
 from .spelling import FUNCTION_NAMES
 from .tokens import BARS, CLOSERS, Token
-from .unindexed import is_index, refuse_mean_over_index
+from .unindexed import refuse_mean_over_index
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -74,7 +74,7 @@ def _declared(parser: Parser, token: Token) -> Node:
     is_called = parser.token.kind == "(" or (parser.token.kind == "[" and parser.token.touches)
     if parameters and (is_called or _is_family(parser, parameters)):
         sides = [parameter.variable.high or ONE for parameter in parameters]
-        takes_indices = _is_family(parser, parameters) or all(map(is_index, parameters))  # a card shows r(i, j)
+        takes_indices = _is_family(parser, parameters) or all(map(indices.is_index, parameters))  # a card shows r(i, j)
         args = indices.read_indices(parser, sides) if takes_indices else parser.arguments()
         return parser.located(token, parser.scope.applied, token.text, args)
     misreadings.refuse_whole_family(token, parameters or ())

@@ -13,8 +13,8 @@ from mlstats.symbolic.typeset.text import as_text, call_text
 from .choices import Choices, Weight
 from .definitions import new_name
 from .distributions import read_distribution
+from .indices import is_index
 from .parser import Habits, Parser
-from .unindexed import is_index
 from .vocabulary import OF_A_MATRIX, leading_terms
 
 _SIZE = r"\([^()]*\)|\\?\w+"

@@ -31,7 +31,7 @@ _WORKING = re.compile(
 )
 _BOUND = re.compile(r"(?:[\w./-]+\s*(?:[<>]=?|[≤≥])\s*)?[\\\w, ]+\s*(?:[<>!]=?|[≤≥≠]|\\(?:[lg]eq?|neq?))\s*[\\\w./-]+")
 _PROPERTIES = {"independence", "idempotent", "zero"}  # of the words that may follow a formula
-_PRONOUNS = {"they", "it", "these", "both", "two"}
+_PRONOUNS = {"they", "these"}  # the others are among the lexicon's words
 _STEM = 5  # letters, so that "independence" recalls "independent"
 
 

@@ -84,3 +84,12 @@ def index_named(parser: Parser, token: Token, side: Node) -> Node:
     if token.kind != "name" or len(token.text) > 1:
         raise Unreadable("Expected an index: one letter, a number or a declared name.", token.position)
     return parser.scope.add_index(token.text, parser.located(token, build.sized, side))
+
+
+def is_index(node: Node) -> bool:
+    return (
+        node.op == "var"
+        and node.variable.traits == {"integer"}
+        and node.variable.low is ONE
+        and bool(node.variable.high)
+    )

@@ -12,6 +12,7 @@ from mlstats.symbolic.terms.nodes import ONE, Node, is_shown
 from mlstats.symbolic.typeset.text import as_text
 
 from .choices import Weight
+from .indices import is_index
 from .misreadings import factors_of
 from .tokens import Token
 
@@ -64,8 +65,10 @@ def _running_index(parser: Parser, shown: dict[str, int], token: Token) -> str:
     """
     if not shown:
         raise Unreadable(_NO_LIMITS, token.position)
+    if len(shown) == 1:
+        return next(iter(shown))
     earlier = {name for name, position in parser.free_indices.items() if position < token.position}
-    loose = [name for name in shown if len(shown) == 1 or not (name in parser.bound or name in earlier)]
+    loose = [name for name in shown if name not in parser.bound and name not in earlier]
     if len(loose) == 1 and all(shown[name] == 1 for name in shown if name not in loose):
         return loose[0]
     advice = f"Give each index a sign of its own, as in Σ_{min(shown)} or sum(..., {min(shown)}, 1, n)."
@@ -114,12 +117,3 @@ def _any_entry(parser: Parser, vector: Node) -> Node:
     )
     length = build.sized(vector).rows if vector.cols is ONE else vector.cols
     return build.entry(vector, parser.scope.add_index(name, length))
-
-
-def is_index(node: Node) -> bool:
-    return (
-        node.op == "var"
-        and node.variable.traits == {"integer"}
-        and node.variable.low is ONE
-        and bool(node.variable.high)
-    )
