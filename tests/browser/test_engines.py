@@ -42,6 +42,11 @@ def find(driver, selector):
     return wait(driver, lambda: driver.find_element(By.CSS_SELECTOR, selector))
 
 
+def count(driver, selector):
+    """Counted in the page, since WebKit fails to hand over an element that is redrawn meanwhile."""
+    return driver.execute_script("return document.querySelectorAll(arguments[0]).length", selector)
+
+
 def top_of(driver, element):
     return driver.execute_script("return arguments[0].getBoundingClientRect().top", element)
 
@@ -61,7 +66,8 @@ def answer(driver, text, correct):
     box = reach(driver, find(driver, f"{BOX} textarea"))
     box.clear()
     box.send_keys(text.replace("\n", Keys.ENTER))
-    wait(driver, lambda: driver.find_elements(By.CSS_SELECTOR, f"{BOX} .ml-preview math"))
+    rows = f"{BOX} .ml-preview:not([hidden]) .ml-row:has(math)"
+    wait(driver, lambda: count(driver, rows) == len(text.splitlines()))
     driver.execute_script("arguments[0].click()", find(driver, f"{BOX} .ml-main"))  # the preview moves the button
     return find(driver, f"{BOX} [role=status][data-correct={correct}]")
 
@@ -86,7 +92,7 @@ def test_read_grade_reload_and_export(driver, root):
     driver.get(f"{root}chapters/interview.html")
     driver.execute_script(CATCH_DOWNLOAD)
     export = wait(driver, lambda: driver.find_element(By.XPATH, "//button[contains(., 'Export progress')]"))
-    wait(driver, lambda: not driver.find_elements(By.CSS_SELECTOR, "[aria-busy=true]") and export.is_enabled())
+    wait(driver, lambda: not count(driver, "[aria-busy=true]") and export.is_enabled())
     driver.execute_script("arguments[0].click()", export)
     name, text = wait(driver, lambda: driver.execute_script("return window.downloaded"))
     attempts = [(event.result, event.text) for event in Progress.from_json(text).events if event.kind == "attempt"]
