@@ -4,6 +4,7 @@ import threading
 from dataclasses import replace
 from functools import cached_property, partial
 
+from .instances.indices import indices_of
 from .instances.search import ENOUGH, Search
 from .instances.supply import Supply, has_instance
 from .limits import Attempts, Invalid, PastLimit, Stuck, Unchecked, time_limit
@@ -12,7 +13,7 @@ from .prove.existence import Doubt, Existence, NeedsWholeNumber, unevaluated_dou
 from .prove.rules import ALL_MOVES
 from .prove.ties import refuse_ties
 from .terms.context import Context
-from .terms.nodes import Node
+from .terms.nodes import Node, Variable, walk
 from .terms.statements import KERNELS, Clause, Relation, Step
 from .typeset.text import as_text, relation_text
 from .verdicts import Verdict, strength
@@ -159,8 +160,9 @@ class _Trial:
             )
         return self._is_proved
 
-    def _search(self, attempt: Attempts) -> Search:
-        supply = Supply(self.context, self.claim.nodes, attempt(0.5, self.existence.closed_forms), is_refuting=True)
+    def _search(self, attempt: Attempts, for_every_entry: Clause = ()) -> Search:
+        closed_forms = attempt(0.5, self.existence.closed_forms)
+        supply = Supply(self.context, self.claim.nodes, closed_forms, is_refuting=True, for_every_entry=for_every_entry)
         return Search(supply, self.claim, attempt)
 
     def fails_at_first_look(self) -> bool:
@@ -194,12 +196,38 @@ class _Trial:
             counterexample or search.counterexample(range(_FIRST_LOOK, _FULL_SEARCH), left) or search.at_the_edge()
         )
         if counterexample:
-            return Verdict("refuted", _FALSE, search.simplest(counterexample))
+            return self._for_every_entry() or Verdict("refuted", _FALSE, search.simplest(counterexample))
         if not has_support:
             raise Invalid(
                 "The variable must be declared to range over the support of that distribution, and over nothing else."
             )
         return None if not doubts and self._has_slow_proof(was_cut_short) else self._unsettled(search)
+
+    def _for_every_entry(self) -> Verdict | None:
+        """Whoever writes x_i = a => Σ x_i = n a means every i, but an arrow takes only one."""
+        premises = [each.relation for each in self.context.hypotheses if each.source == "premise"]
+        loose = {name: each for each in premises for name in indices_of(each) if self._may_mean_every(name)}
+        if not loose:
+            return None
+        search = self._search(Attempts(), tuple(each for each in premises if loose.keys() & each.free))
+        if found := search.counterexample(range(_FULL_SEARCH), 0.25):
+            return Verdict("refuted", _FALSE, search.simplest(found))
+        if not search.passed and loose.keys() <= self.claim.free:  # as x_i > mean(x), it cannot be meant of all
+            return None
+        index, premise = next(iter(loose.items()))
+        raise Unchecked(
+            f"This could not be checked: “{relation_text(premise)}” is assumed for one {index.name} only, which is not "
+            f"enough. If it holds for every {index.name}, assume it of the whole vector, or assume its sum over "
+            f"{index.name}."
+        )
+
+    def _may_mean_every(self, index: Variable) -> bool:
+        """Not if it was declared, or if the claim is about the same entry, unless the claim goes on to sum."""
+        nodes = list(walk(*self.claim.nodes))
+        summed = {node.index.variable.name for node in nodes if node.op in ("sum", "prod")}
+        has_total = bool(summed) or any(node.op == "ones" for node in nodes)
+        is_undeclared = index not in self.context.variables
+        return index.name in summed or (is_undeclared and (has_total or index not in self.claim.free))
 
     def _has_other_proof(self) -> bool:
         ways = (prover.proves_otherwise, prover.proves_by_cancelling)

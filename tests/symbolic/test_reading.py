@@ -236,6 +236,10 @@ def test_a_condition_that_was_read_as_a_claim_is_named():
         ("tr(11') = n", "ones(n)"),
         ("var(u) >= 0", "sample variance"),
         ("sum(u * u) >= 0", "u'u"),
+        ("np.mean(u**2) >= 0", "Σ x_i^2"),
+        ("sum(u - mean(u)) = 0", "ones(n)"),
+        ("Σ t = n t", "Give the limits"),
+        ("u_i = t => Σ u_i = n t", "its sum over i"),
         ("∫_0^∞ e^(-tx) dx = 1/t", "write “t x”"),
         ("log(2 exp(-t^2)) ∝ -t^2 in t", "an added constant"),
     ],
@@ -298,3 +302,8 @@ def test_a_reason_that_the_assumptions_state_does_not_excuse_a_slip(reason, stat
 
 def test_a_number_taken_from_a_vector_is_told_about_ones():
     assert "multiply it by ones(n)" in check("sum(1 - y) = n - sum(y)", ["y: n x 1"]).reason
+
+
+def test_a_counterexample_meets_a_premise_at_every_entry():
+    verdict = check("x_i = 2 => Σ x_i = 2", ["x: n x 1"])
+    assert verdict.status == "refuted" and set(verdict.counterexample.values["x"]) == {2}

@@ -14,7 +14,7 @@ import sympy
 from mlstats.symbolic.limits import MAX_SIZE, watched
 from mlstats.symbolic.terms.context import Context
 from mlstats.symbolic.terms.nodes import MOMENTS, ONE, ZERO, Node, Variable, make, number, walk
-from mlstats.symbolic.terms.statements import COMPARISONS, Relation
+from mlstats.symbolic.terms.statements import COMPARISONS, Clause, Relation
 
 from .draw import Instance
 from .evaluate import Evaluator, Undefined
@@ -38,8 +38,9 @@ class Supply:
         claim: tuple[Node, ...] = (),
         closed_forms: Mapping[Node, Node] | None = None,
         is_refuting: bool = False,
+        for_every_entry: Clause = (),
     ) -> None:
-        """If `is_refuting`, an instance meets each assumption however widely it may have been meant."""
+        """If `is_refuting`, an instance meets each given assumption however widely it may have been meant."""
         self.context, self.closed_forms = context, closed_forms or {}
         self.relations = [each.relation for each in context.hypotheses if each.relation.op in COMPARISONS]
         self.relations += [Relation("!=", make("det", node), ZERO) for node in context.invertible]
@@ -48,7 +49,7 @@ class Supply:
         self.has_moments = any(node.op in MOMENTS for node in nodes)
         self.has_moments |= is_refuting and _is_about_distributions(context, claim)
         given = [each.relation for each in context.hypotheses if is_refuting and each.source != "premise"]
-        self._indexed = [relation for relation in given if indices_of(relation)]
+        self._indexed = [relation for relation in (*given, *for_every_entry) if indices_of(relation)]
         known = frozenset().union(*(node.random for node in nodes if node.op in MOMENTS))
         self.random = {name: name in known for node in nodes for name in node.random}
         self._sides = {name for node in walk(*claim) for name in node.rows.free | node.cols.free}

@@ -96,9 +96,9 @@ def alike(nodes: Sequence[Node], action: str) -> list[Node]:
 
 
 def _ones_advice(a: Node, b: Node) -> str:
-    """For 1 - mu, as it is written in NumPy and R."""
+    """For 1 - mu and x - mean(x), as they are written in NumPy and R."""
     number, vector = (a, b) if a.is_scalar else (b, a)
-    is_broadcast = literal(number) is not None and vector.cols is ONE
+    is_broadcast = number.is_scalar and vector.cols is ONE
     return f" To use the number in each entry, multiply it by ones({size_text(vector.rows)})." if is_broadcast else ""
 
 
@@ -177,6 +177,9 @@ def power(base: Node, exponent: Node) -> Node:
     times = literal(exponent)
     if times is None:
         raise Invalid("The power of a matrix must be a whole number, written out.")
+    if base.rows is not base.cols and times > 0:
+        advice = "For a power of each entry, give it a subscript, as in Σ x_i^2."
+        raise Invalid(f"Only a square matrix has a power, and this is {shape_text(base)}. {advice}")
     return make("mpow", square(base, "an inverse" if times < 0 else "a power"), data=times)
 
 

@@ -48,7 +48,8 @@ _CONDITIONAL = (
     "as in “E(X | theta) = n theta”."
 )
 _OF_AN_ENTRY = (
-    "Say it of every entry in the declaration, as in “x: n x 1, positive” or “e: n x 1, random, mean 0”. "
+    "Say it of every entry in the declaration, as in “x: n x 1, positive” or “e: n x 1, random, mean 0”, "
+    "or of the whole matrix, as in “R ones(K) = ones(n)”. "
     "To say it of one entry, first declare “i: index up to n”."
 )
 

@@ -119,11 +119,11 @@ class Cursor:
         self.expect(CLOSERS[opener.kind])
         return result
 
-    def built_in(self) -> str:
+    def built_in(self, ahead: int = 0) -> str:
         """The standard name of the function or constant at this token, or an empty string."""
-        word = SYNONYMS.get(self.token.text, self.token.text)
-        is_letter = self.token.text == "t" and self.peek().kind != "("
-        return word if word in _STANDARD and self.token.text not in self.scope.names and not is_letter else ""
+        text = self.peek(ahead).text
+        word, is_letter = SYNONYMS.get(text, text), text == "t" and self.peek(ahead + 1).kind != "("
+        return word if word in _STANDARD and text not in self.scope.names and not is_letter else ""
 
     def starts_function(self) -> bool:
         return bool(self.built_in()) or (self.token.text in BIG_SIGNS and self.token.text not in self.scope.names)

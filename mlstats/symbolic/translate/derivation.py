@@ -80,8 +80,9 @@ class _Translator:
                 text = with_heading_defined(passage.text, self.used)
                 sentences = read_sentences(text, self.reader.scope.names, choices, bool(self.goal))
                 result.words = " … ".join(sentences.remarks)
-                result.hedge = "" if self.goal else hedge_in(sentences)
-                for phrase in phrases_of(sentences.formulas, self.reader, self.place.is_continued):
+                phrases = phrases_of(sentences.formulas, self.reader, self.place.is_continued)
+                result.hedge = "" if self.goal else hedge_in(sentences, phrases)
+                for phrase in phrases:
                     self._phrase(phrase, result, choices)
         except (Invalid, PastLimit) as fault:
             result.fault, result.lines = fault, [line for line in result.lines if line.index or line.definition]

@@ -86,7 +86,7 @@ class FormulaReader:
         if is_mention:
             return reading.lines
         new = [node for name, node in reading.parser.scope.names.items() if name not in self.scope.names]
-        self.scope, self.variable = reading.parser.scope, reading.variable
+        self.scope, self.variable, self.habits.ranges = reading.parser.scope, reading.variable, reading.parser.ranges
         self._refuse_indefinite_integral(reading, phrase)
         spans += [Span(start + phrase.start, end + phrase.start, node) for start, end, node in reading.parser.spans]
         return [*(Line(index=node) for node in new if node.op == "var"), *reading.lines]

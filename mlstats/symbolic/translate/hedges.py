@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from . import lexicon
 from .lexicon import Cue
+from .phrases import Phrase, Role
 from .sentences import EVERY, Sentences
 
 # A property of a name, something held fixed, or a rough claim.
@@ -35,13 +36,25 @@ _PRONOUNS = {"they", "these"}  # the others are among the lexicon's words
 _STEM = 5  # letters, so that "independence" recalls "independent"
 
 
-def hedge_in(sentences: Sentences) -> str:
+def hedge_in(sentences: Sentences, phrases: list[Phrase]) -> str:
     """The first such words of a passage, or a side remark such as x > 0."""
     has_claim = any(formula.has_relation for formula in sentences.formulas)
     remarks = (EVERY.sub("", each) for each in sentences.remarks if not lexicon.EQUALITY.search(each))
     hedges = [each for each in remarks if _restricts(each) or (has_claim and not _is_harmless(each))]
+    if len(hedges) == 1 and hedges[0].lower() in lexicon.CUES and _is_one_condition(sentences, phrases):
+        return ""
     hedges += [each.text for each in sentences.formulas[1:] if each.cue is Cue.NONE and _BOUND.fullmatch(each.text)]
     return hedges[0] if hedges else ""
+
+
+def _is_one_condition(sentences: Sentences, phrases: list[Phrase]) -> bool:
+    """As in "if A then B" and "B if A". In "if A, B" the comma may instead add a second condition."""
+    roles = [each.role for each in phrases if not each.is_definition]
+    return (
+        len(phrases) == 2
+        and roles == [Role.ASSUMPTION, Role.MAIN]
+        and all(each.joint != "," for each in sentences.formulas)
+    )
 
 
 def hedge_in_unread(text: str) -> str:

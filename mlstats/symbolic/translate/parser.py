@@ -13,6 +13,7 @@ from mlstats.symbolic.terms.scope import Scope
 from . import calculus, calls, indices, misreadings
 from .choices import LATER_TERMS, Choices, Weight
 from .cursor import BIG_SIGNS, Cursor
+from .ranges import Range
 from .tokens import CLOSERS, Token
 
 
@@ -28,6 +29,7 @@ class Habits:
     arguments: dict[str, Node] = field(default_factory=dict)  # the x of an f(x) whose definition names no argument
     by: Node | None = None  # what an exercise differentiates by, and so what ∇ or a prime means
     integrated_by: str = ""  # the variable of the last integral
+    ranges: tuple[Range, ...] = ()  # of the sums and products so far
 
 
 class Parser(Cursor):
@@ -35,7 +37,9 @@ class Parser(Cursor):
         super().__init__(text, scope, choices)
         self.habits = habits
         self.bound: list[str] = []
-        self.in_divisor = self.has_moment = False
+        self.ranges = habits.ranges
+        self.has_moment = False
+        self.last_factors: list[tuple[int, Node]] = []  # of the last term, each with the token that it starts at
         self.summed: set[str] = set()  # the indices of the Σ signs so far in this expression
         self.free_indices: dict[str, int] = {}  # where each first stands outside any sum over it
         self.loose_sums: set[Node] = set()  # typed as sum(x_i), with no limits
@@ -63,23 +67,29 @@ class Parser(Cursor):
         if sign := self.accept("+", "-"):
             term = self.nested(lambda: self.term(stop))
             return make("neg", term) if sign.kind == "-" else term
-        factors = [self.factor()]
+        start, factors = self.at, [self.factor()]
         if self.peek(2).kind == "/" and self.peek(2).touches:  # n-k/n
             factors = [self.with_offset(factors[0], self.factor)]
-        while self.at < stop and ((sign := self.accept("*", "/")) or self.starts_factor()):
+        placed = [(start, factors[0])]
+        while (start := self.at) < stop and ((sign := self.accept("*", "/")) or self.starts_factor()):
             if sign and sign.kind == "/":
                 numerator = self.located(first, build.multiply, *factors)
-                factors = [self.located(sign, build.divide, numerator, self._divisor(numerator))]
+                placed.append((start, divisor := self._divisor(numerator)))
+                factors = [self.located(sign, build.divide, numerator, divisor)]
             else:
                 factors += self._with_next_factor(factors.pop(), sign)
+                placed.append((start, factors[-1]))
             misreadings.refuse_index_after_sum(factors, self.loose_sums, first)
+        self.last_factors = placed
         return self.spanning(first, self.located(first, build.multiply, *factors))
 
     def operand_of_sign(self) -> Node:
         """By convention Σ and d/dx take in one term, though on paper they may be meant to take in the rest."""
         start, term = self.at, self.term()
         is_bracketed = self.closing(start) == self.at - 1 > start
-        if self.token.kind in ("+", "-") and not is_bracketed and self.second_reading(LATER_TERMS, Weight.USUAL):
+        may_go_on = self.token.kind in ("+", "-") and not is_bracketed
+        # The fork is placed at the start, since both signs of d/dx Σ f + g end at the same place.
+        if may_go_on and self.choices.second(LATER_TERMS, Weight.USUAL, self.text, self.tokens[start].position):
             self.at = start
             return self.expression()
         return term
@@ -107,9 +117,7 @@ class Parser(Cursor):
 
     def _divisor(self, numerator: Node) -> Node:
         """By convention one factor, though 1/2σ² and S/n-1 are often meant to take in more."""
-        outer, self.in_divisor = self.in_divisor, True
         node = self.signed(self.factor)
-        self.in_divisor = outer
         if self.starts_factor():
             is_even = self.token.touches and node.op != "paren" and not self.starts_function()
             if self.second_reading("divisor", Weight.EVEN if is_even else Weight.USUAL):
@@ -187,9 +195,9 @@ class Parser(Cursor):
             return build.transpose(base)
         is_delimited = self.token.kind in CLOSERS or (self.token.kind == "-" and self.peek().kind in CLOSERS)
         exponent = self.exponent()
-        if not base.is_scalar:
+        if base.rows is base.cols and not base.is_scalar:
             misreadings.refuse_matrix_power(self, caret, exponent, is_delimited)
-        elif not is_delimited:
+        elif base.is_scalar and not is_delimited:
             exponent = self._longer_exponent(exponent, misreadings.is_euler(base))
         if misreadings.is_euler(base):
             return self.located(

@@ -12,8 +12,10 @@ from mlstats.symbolic.terms.nodes import ONE, Node, make
 from .choices import Weight
 from .cursor import BIG_SIGNS
 from .misreadings import factors_of
+from .ranges import Range, of_constant, over_index, remember
+from .summands import summand
 from .tokens import CLOSERS, Token
-from .unindexed import entry_power, over_index, without_index
+from .unindexed import entry_power, without_index
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -70,6 +72,8 @@ def binding(parser: Parser, op: str, name: Token, limits: list[Node], read_body:
     with parser.scope.hiding(name.text, variable.node):
         body = read_body()
     parser.bound.pop()
+    if op != "integral":
+        remember(parser, Range(name.text, tuple(limits)))
     return parser.located(name, functions.bind, op, body, variable, limits)
 
 
@@ -105,36 +109,27 @@ def _range(parser: Parser) -> tuple[Token, list[Node]]:
 
 def _after_sign(parser: Parser, op: str, token: Token) -> Node:
     """The sign takes in the product that follows it, so that in Σ(x_i - m)^2 each term is squared."""
+    sign = parser.at - 1
+    high = parser.nested(parser.primary) if parser.accept("^") else None  # LaTeX takes the limits in either order
+    if high and parser.token.kind != "_":
+        raise parser.expected("an index such as _{i=1}")
     if not parser.accept("_"):
-        return without_index(parser, op, token, lambda: _summand(parser, op), is_call=False)
+        return without_index(parser, op, token, lambda: summand(parser, op, sign), is_call=False)
     has_start = parser.peek(2).kind == "="
     is_braced = parser.token.kind in CLOSERS
     name, low = parser.inside(lambda: _range(parser)) if is_braced else (parser.expect("name", "an index"), [])
     if len(low) > has_start:
         raise Unreadable("Give each index a sign of its own, with one lower limit.", name.position)
-    if low or parser.token.kind == "^":
+    if not high and (low or parser.token.kind == "^"):
         parser.expect("^", "an upper limit such as ^n")
-        limits = [*(low or [ONE]), parser.nested(parser.primary)]
-        return binding(parser, op, name, limits, lambda: _summand(parser, op))
+        high = parser.nested(parser.primary)
+    if high:
+        return binding(parser, op, name, [*(low or [ONE]), high], lambda: summand(parser, op, sign, name.text))
     parser.bound.append(name.text)
     with parser.scope.hiding(name.text):
-        body, index = _summand(parser, op), parser.scope.names.get(name.text)
+        body, index = summand(parser, op, sign, name.text), parser.scope.names.get(name.text)
     parser.bound.pop()
-    if index is None:
-        raise Unreadable(f"Give the limits of {name.text}, as in sum(..., {name.text}, 1, n).", name.position)
-    return over_index(parser, op, token, body, index)
-
-
-def _summand(parser: Parser, op: str) -> Node:
-    """In a product or a divisor it matters whether the last factors, which have no index, are inside the sign."""
-    start, body = parser.at, parser.operand_of_sign()
-    indexed = [at for at in range(start, parser.at) if parser.tokens[at].kind in ("_", "[")]
-    last = factors_of(body)[-1]
-    is_idle = last is not body and not any("integer" in name.traits and name.high for name in last.free)
-    if is_idle and indexed and (op == "prod" or parser.in_divisor) and parser.second_reading("sign", Weight.USUAL):
-        parser.at = start
-        return parser.term(stop=indexed[-1])
-    return body
+    return over_index(parser, op, token, body, index) if index else of_constant(parser, op, token, body, name.text)
 
 
 def _idle_factors(body: Node, index: Node) -> list[Node]:

@@ -14,6 +14,7 @@ from mlstats.symbolic.typeset.text import as_text
 from .choices import Weight
 from .indices import is_index
 from .misreadings import factors_of
+from .ranges import of_constant, over_index
 from .tokens import Token
 
 if TYPE_CHECKING:
@@ -30,7 +31,10 @@ def without_index(parser: Parser, op: str, token: Token, read: Callable[[], Node
     is_vector = not body.is_scalar and ONE in (body.rows, body.cols)
     if is_vector and (not shown or _means_entries(parser, body, shown, is_call)):
         body = parser.located(token, _any_entry, parser, body)
-        return over_index(parser, op, token, body, names.pop(body.indices[0].variable.name))
+        entry = names.pop(body.indices[0].variable.name).variable
+        return parser.located(token, functions.bind, op, body, entry, [ONE, entry.high])
+    if not is_call and body.is_scalar and not any(is_index(name.node) for name in body.free):
+        return of_constant(parser, op, token, body)
     if is_call and not is_vector:
         _refuse_starred_row(body, parser.outermost(start))
     name = _running_index(parser, shown, token)
@@ -45,10 +49,6 @@ def without_index(parser: Parser, op: str, token: Token, read: Callable[[], Node
     if parser.free_indices.get(name, -1) > token.position:
         del parser.free_indices[name]
     return over_index(parser, op, token, body, index)
-
-
-def over_index(parser: Parser, op: str, token: Token, body: Node, index: Node) -> Node:
-    return parser.located(token, functions.bind, op, body, index.variable, [ONE, index.variable.high])
 
 
 def shown_indices(node: Node) -> dict[str, int]:

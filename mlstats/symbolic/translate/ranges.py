@@ -1,0 +1,53 @@
+"""The limits of a sum or product that gives none: all that its index can be, or those of the sums before it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from mlstats.symbolic.limits import Unreadable
+from mlstats.symbolic.terms import functions
+from mlstats.symbolic.terms.nodes import ONE, Node
+
+from .choices import Weight
+from .tokens import Token
+
+if TYPE_CHECKING:
+    from .parser import Parser
+
+
+class Range(NamedTuple):
+    name: str
+    limits: tuple[Node, ...]
+
+
+def remember(parser: Parser, met: Range) -> None:
+    """Unless a limit is the index of an outer sum, which means nothing outside it."""
+    if not any(name.name in parser.bound for limit in met.limits for name in limit.free):
+        parser.ranges = (*(each for each in parser.ranges if each != met), met)
+
+
+def over_index(parser: Parser, op: str, token: Token, body: Node, index: Node) -> Node:
+    """Over all that it can be, though a writer may give narrower limits once and then leave them out."""
+    assert index.variable.high
+    whole = Range(index.variable.name, (ONE, index.variable.high))
+    others = [each for each in parser.ranges if each.name == whole.name and each != whole]
+    if others and parser.second_reading("limits", Weight.USUAL):
+        return _over(parser, op, token, body, others[-1])
+    remember(parser, whole)
+    return parser.located(token, functions.bind, op, body, index.variable, list(whole.limits))
+
+
+def of_constant(parser: Parser, op: str, token: Token, body: Node, name: str = "") -> Node:
+    """The Σ a of Σ (x_i + a) = Σ x_i + Σ a has the limits of the sums before it, if they all agree."""
+    earlier = [each for each in parser.ranges if name in ("", each.name)]
+    is_captured = earlier and not name and any(each.name == earlier[-1].name for each in body.free)
+    if len({each.limits for each in earlier}) != 1 or is_captured:
+        advice = f"as in Σ_{{{name or 'i'}=1}}^n or sum(..., {name or 'i'}, 1, n)"
+        raise Unreadable(f"Nothing shows how many terms this has. Give the limits, {advice}.", token.position)
+    return _over(parser, op, token, body, earlier[-1])
+
+
+def _over(parser: Parser, op: str, token: Token, body: Node, chosen: Range) -> Node:
+    limits = list(chosen.limits)
+    variable = parser.located(token, functions.bound_variable, op, chosen.name, limits, None)
+    return parser.located(token, functions.bind, op, body, variable, limits)
