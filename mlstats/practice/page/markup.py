@@ -21,7 +21,7 @@ def source_link(question: Question) -> str:
     for theorem in bank.theorems():
         if theorem.id == question.link:
             return link(theorem.anchor, f"{theorem.name}, {theorem.title}")
-    return titled_link(question.link, f"its section of chapter {question.chapter}")
+    return titled_link(question.link, "the related section")
 
 
 def button(words: str, action: str, /, *, style: str = "", **data: str) -> str:
