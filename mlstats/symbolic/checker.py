@@ -7,6 +7,7 @@ from .core.conclusion import overall
 from .intentions import Intentions
 from .judge import Judge
 from .limits import MAX_LINES, MAX_SECONDS, Invalid, PastLimit, Unreadable, time_limit
+from .overreach import overreach
 from .prove.existence import NeedsWholeNumber
 from .prove.steps import problem_with_rule
 from .reading import Lines, Passage, Source, Statement, as_lines, read_given
@@ -90,11 +91,17 @@ def _judged(statement: Statement) -> Derivation:
 
 
 def _as_meant(statement: Statement, as_read: list[list[Verdict]]) -> Iterator[list[Verdict]]:
-    """The verdicts on each passage, with no step called false that may be true as its writer meant it."""
+    """The verdicts on each passage, with none that its writer's meaning may reverse."""
     intentions, rereader = Intentions(statement, as_read), Rereader(statement)
+
+    def first_doubt(at: int, step: Step, verdict: Verdict) -> Invalid | None:
+        if verdict.status == "proved":
+            return overreach(statement, at, step)
+        return intentions.doubt(at, step) if verdict.status == "refuted" else intentions.lack(step)
+
     for at, passage in enumerate(statement.passages):
         verdicts = [
-            _in_doubt(verdict, intentions.doubt(at, step) if verdict.status == "refuted" else intentions.lack(step))
+            _in_doubt(verdict, first_doubt(at, step, verdict))
             for step, verdict in zip(passage.steps, as_read[at], strict=True)
         ]
         doubt = rereader.doubt(at) if any(each.status == "refuted" for each in verdicts) else None

@@ -45,7 +45,7 @@ class Intentions:
         if hedge := self._hedge(at):
             return Unreadable(
                 f"This fails under the stated assumptions, and “{hedge}” was not read as one. "
-                f"If it is a condition, {_TO_ASSUME}."
+                f"If it is a condition, {_TO_ASSUME}, with “and” between several."
             )
         if lack := self.lack(step):
             return lack

@@ -4,7 +4,7 @@ import threading
 from dataclasses import replace
 from functools import cached_property, partial
 
-from .instances.indices import indices_of
+from .instances.indices import goes_beyond, indices_of
 from .instances.search import ENOUGH, Search
 from .instances.supply import Supply, has_instance
 from .limits import Attempts, Invalid, PastLimit, Stuck, Unchecked, time_limit
@@ -13,7 +13,7 @@ from .prove.existence import Doubt, Existence, NeedsWholeNumber, unevaluated_dou
 from .prove.rules import ALL_MOVES
 from .prove.ties import refuse_ties
 from .terms.context import Context
-from .terms.nodes import Node, Variable, walk
+from .terms.nodes import Node
 from .terms.statements import KERNELS, Clause, Relation, Step
 from .typeset.text import as_text, relation_text
 from .verdicts import Verdict, strength
@@ -205,29 +205,21 @@ class _Trial:
 
     def _for_every_entry(self) -> Verdict | None:
         """Whoever writes x_i = a => Σ x_i = n a means every i, but an arrow takes only one."""
-        premises = [each.relation for each in self.context.hypotheses if each.source == "premise"]
-        loose = {name: each for each in premises for name in indices_of(each) if self._may_mean_every(name)}
+        premises = (each.relation for each in self.context.hypotheses if each.source == "premise")
+        loose = tuple(each for each in premises if goes_beyond(self.claim, each))
         if not loose:
             return None
-        search = self._search(Attempts(), tuple(each for each in premises if loose.keys() & each.free))
+        search = self._search(Attempts(), loose)
         if found := search.counterexample(range(_FULL_SEARCH), 0.25):
             return Verdict("refuted", _FALSE, search.simplest(found))
-        if not search.passed and loose.keys() <= self.claim.free:  # as x_i > mean(x), it cannot be meant of all
+        if not search.passed and all(each.op != "=" for each in loose):  # x_i > mean(x) cannot be meant of every i
             return None
-        index, premise = next(iter(loose.items()))
+        index = indices_of(loose[0])[0].name
         raise Unchecked(
-            f"This could not be checked: “{relation_text(premise)}” is assumed for one {index.name} only, which is not "
-            f"enough. If it holds for every {index.name}, assume it of the whole vector, or assume its sum over "
-            f"{index.name}."
+            f"This could not be checked: “{relation_text(loose[0])}” is assumed for one {index} only, which is not "
+            f"enough. If it holds for every {index}, assume its sum over {index}, or say it of the whole vector, in an "
+            "equation or in its declaration."
         )
-
-    def _may_mean_every(self, index: Variable) -> bool:
-        """Not if it was declared, or if the claim is about the same entry, unless the claim goes on to sum."""
-        nodes = list(walk(*self.claim.nodes))
-        summed = {node.index.variable.name for node in nodes if node.op in ("sum", "prod")}
-        has_total = bool(summed) or any(node.op == "ones" for node in nodes)
-        is_undeclared = index not in self.context.variables
-        return index.name in summed or (is_undeclared and (has_total or index not in self.claim.free))
 
     def _has_other_proof(self) -> bool:
         ways = (prover.proves_otherwise, prover.proves_by_cancelling)

@@ -34,6 +34,7 @@ def test_no_verdict_is_about_something_else(trap):
         (["Var(X + Y) = Var(X) + Var(Y)", "(assuming Cov(X, Y) = 0)"], "invalid"),
         (["Var(X + Y) = Var(X) + Var(Y)", "if a > 1"], "refuted"),
         (["Var(X + Y) = Var(X) + Var(Y)", "which is what we wanted"], "refuted"),
+        (["Var(X + Y) = 1 + Var(Y)", "if Var(X) = 1", "and Cov(X, Y) = 0"], "invalid"),
         (["given Y, Var(X + Y) = Var(X)"], "invalid"),
         (["Hold Y fixed.", "Var(X + Y) = Var(X)"], "invalid"),
         (["Cov(X, Y) = E (X - E(X)) (Y - E(Y))"], "invalid"),
@@ -307,3 +308,18 @@ def test_a_number_taken_from_a_vector_is_told_about_ones():
 def test_a_counterexample_meets_a_premise_at_every_entry():
     verdict = check("x_i = 2 => Σ x_i = 2", ["x: n x 1"])
     assert verdict.status == "refuted" and set(verdict.counterexample.values["x"]) == {2}
+
+
+@pytest.mark.parametrize(
+    ("lines", "status"),
+    [
+        (["suppose x > 0", "and y > 0", "then x y > 0"], "proved"),
+        (["if x > 0", "and y > 0", "then x > y"], "refuted"),
+        (["if x > 0 then x^3 > 0", "and y > 0"], "refuted"),
+        (["if x > 0 then abs(x) = x", "so sqrt(x^2) = x"], "proved"),
+        (["if x > 0 then abs(x) = x", "so sqrt(x^2) = x for all x"], "invalid"),
+        (["suppose y > 0", "then y x^2 >= 0 for all x"], "proved"),
+    ],
+)
+def test_a_condition_reaches_as_far_as_the_words_say(lines, status):
+    assert derive(lines, ["x, y: real"]).status == status

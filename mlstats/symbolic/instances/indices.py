@@ -28,6 +28,13 @@ def indices_of(relation: Relation) -> list[Variable]:
     return sorted(names, key=lambda name: name.name)
 
 
+def goes_beyond(claim: Relation, premise: Relation) -> bool:
+    """Whether the premise is about an entry, and the claim about other entries or about all of them."""
+    indices, nodes = set(indices_of(premise)), list(walk(*claim.nodes))
+    has_others = any(node.op == "ones" or (node.op == "unit" and not node.index.free & indices) for node in nodes)
+    return bool(indices) and (has_others or not indices <= claim.free)
+
+
 def _is_index(name: Variable) -> bool:
     return "integer" in name.traits and not name.traits & {"size", "random"} and name.node.is_scalar
 

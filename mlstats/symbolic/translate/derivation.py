@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from mlstats.symbolic.limits import MAX_CHARACTERS, Invalid, PastLimit, Unreadable, time_limit
@@ -82,6 +83,9 @@ class _Translator:
                 result.words = " … ".join(sentences.remarks)
                 phrases = phrases_of(sentences.formulas, self.reader, self.place.is_continued)
                 result.hedge = "" if self.goal else hedge_in(sentences, phrases)
+                result.has_late_condition = any(
+                    first.role is Role.ASSUMPTION and first.start > second.start for first, second in pairwise(phrases)
+                )
                 for phrase in phrases:
                     self._phrase(phrase, result, choices)
         except (Invalid, PastLimit) as fault:

@@ -49,12 +49,8 @@ def hedge_in(sentences: Sentences, phrases: list[Phrase]) -> str:
 
 def _is_one_condition(sentences: Sentences, phrases: list[Phrase]) -> bool:
     """As in "if A then B" and "B if A". In "if A, B" the comma may instead add a second condition."""
-    roles = [each.role for each in phrases if not each.is_definition]
-    return (
-        len(phrases) == 2
-        and roles == [Role.ASSUMPTION, Role.MAIN]
-        and all(each.joint != "," for each in sentences.formulas)
-    )
+    roles = [None if each.is_definition else each.role for each in phrases]
+    return roles == [Role.ASSUMPTION, Role.MAIN] and sentences.formulas[-1].joint != ","
 
 
 def hedge_in_unread(text: str) -> str:

@@ -46,9 +46,8 @@ def refuse_euler(parts: list[Node], token: Token) -> None:
 
 
 def refuse_entrywise_product(left: Node, sign: Token, right: Node) -> None:
-    are_square = left.rows is left.cols is right.rows is right.cols and not left.is_scalar
-    is_broadcast = left.cols is right.rows is not ONE is right.cols  # a vector is applied to each row or column
-    if sign.text == "*" and (are_square or is_broadcast or (is_shown(left, "row") and not right.is_scalar)):
+    is_matrix_product = left.cols is right.rows is not ONE
+    if sign.text == "*" and (is_matrix_product or (is_shown(left, "row") and not right.is_scalar)):
         raise Unreadable("Use one sign for every matrix product. There is no entrywise product.", sign.position)
 
 

@@ -12,6 +12,7 @@ from .choices import WRAP, Choices, Weight
 from .markup import unmarked
 
 _GOES_ON = frozenset({*"+*/^@)]}·×⋅", "\\cdot", "\\times", "\\right", "where", "其中"})
+_SUPPOSING = ("if", "suppose", "assume")
 _MINUS = ("-", "−", "–")
 
 
@@ -60,7 +61,9 @@ def join_wrapped(lines: Sequence[str], choices: Choices, has_goal: bool = False)
     typed = [each for each in typed if len(lines) == 1 or each.atoms or len(each.text) > MAX_CHARACTERS]
     joined: list[Passage] = []
     for line, following in zip(typed, [*typed[1:], None], strict=False):
-        if joined and joined[-1].atoms and line.atoms and _wraps(joined[-1], line, following, choices):
+        has_both = bool(joined and joined[-1].atoms and line.atoms)
+        adds_condition = has_both and not has_goal and _adds_condition(joined[-1], line)
+        if adds_condition or (has_both and _wraps(joined[-1], line, following, choices)):
             above = joined.pop()
             text = re.sub(r"\s#.*|\\\\\s*$", "", above.text) + " " + line.text.lstrip("& \t")
             repeats_sign = above.repeats_sign or above.atoms[-1].text == line.atoms[0].text in _MINUS
@@ -77,6 +80,14 @@ def _list_items(lines: Sequence[str], has_goal: bool) -> set[int]:
         return set(marked)
     claims = {row for row in marked if has_goal and "=" in lines[row]}
     return {row for row in claims if {row - 1, row + 1} & claims}
+
+
+def _adds_condition(above: Passage, line: Passage) -> bool:
+    """As "and b > 0" does after "suppose a > 0"."""
+    opening, *rest = above.atoms
+    is_condition = opening.text.lower() in _SUPPOSING and all(each.is_formula or each.text == "and" for each in rest)
+    is_bare = line.has_relation and all(each.is_formula for each in line.atoms[1:])
+    return is_condition and line.atoms[0].text.lower() == "and" and is_bare
 
 
 def _wraps(above: Passage, line: Passage, following: Passage | None, choices: Choices) -> bool:

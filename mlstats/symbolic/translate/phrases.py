@@ -103,16 +103,17 @@ def _standing_alone(claim: Phrase, reader: FormulaReader, earlier: int) -> Phras
     if not claim.continues:
         return claim
     if earlier or claim.has_arrow or not (reader.last and reader.habits.has_goal):
-        raise Unreadable("A condition cannot be added in mid-chain. Start a new line with “if”.", claim.start)
+        advice = "Start a new line with “if”, and give both sides of the claim after “then”."
+        raise Unreadable(f"A condition cannot be added in mid-chain. {advice}", claim.start)
     return claim.after(as_text(reader.last))
 
 
 def _joined(formulas: list[Formula], reader: FormulaReader) -> list[Formula]:
     """Claims with only "and" or a comma between them are one clause, and so are the names of `a, b > 0`."""
     joined: list[Formula] = []
-    for formula in formulas:
+    for at, formula in enumerate(formulas):
         last = joined[-1] if joined else None
-        if last and _belong_together(last, formula, reader):
+        if last and _belong_together(last, formula, reader, _then_follows(formulas[at + 1 :])):
             width = formula.start - last.start - len(last.text)
             joint = ("and" if formula.joint == "and" else ",").center(width, "\f")
             joined[-1] = replace(
@@ -123,7 +124,13 @@ def _joined(formulas: list[Formula], reader: FormulaReader) -> list[Formula]:
     return joined
 
 
-def _belong_together(first: Formula, second: Formula, reader: FormulaReader) -> bool:
+def _then_follows(later: list[Formula]) -> bool:
+    """In "if A, B, then C" the comma adds a condition, while in "if A, B" it stands for "then"."""
+    following = next((each for each in later if not each.joint), None)
+    return following is not None and not following.is_first and following.before == ["then"]
+
+
+def _belong_together(first: Formula, second: Formula, reader: FormulaReader, then_follows: bool) -> bool:
     if second.continues or second.is_mention or first.in_remark != second.in_remark:
         return False
     if not first.has_relation:
@@ -140,6 +147,8 @@ def _belong_together(first: Formula, second: Formula, reader: FormulaReader) -> 
         return False
     if first.continues and not ARROW.search(first.atoms[0].text):
         return False
+    if then_follows and first.before == ["if"] and first.is_first:
+        return True
     return second.joint != "," or first.cue in (Cue.NONE, Cue.CONSEQUENCE, Cue.SUPPOSITION) or not second.has_relation
 
 

@@ -9,6 +9,7 @@ from mlstats.symbolic.terms import functions
 from mlstats.symbolic.terms.nodes import ONE, Node
 
 from .choices import Weight
+from .indices import is_index
 from .tokens import Token
 
 if TYPE_CHECKING:
@@ -40,11 +41,21 @@ def over_index(parser: Parser, op: str, token: Token, body: Node, index: Node) -
 def of_constant(parser: Parser, op: str, token: Token, body: Node, name: str = "") -> Node:
     """The Σ a of Σ (x_i + a) = Σ x_i + Σ a has the limits of the sums before it, if they all agree."""
     earlier = [each for each in parser.ranges if name in ("", each.name)]
-    is_captured = earlier and not name and any(each.name == earlier[-1].name for each in body.free)
-    if len({each.limits for each in earlier}) != 1 or is_captured:
-        advice = f"as in Σ_{{{name or 'i'}=1}}^n or sum(..., {name or 'i'}, 1, n)"
-        raise Unreadable(f"Nothing shows how many terms this has. Give the limits, {advice}.", token.position)
+    if len({each.limits for each in earlier}) != 1 or (not name and _has_rival(parser, body, earlier[-1])):
+        advice = f"Give the limits, as in Σ_{{{name or 'i'}=1}}^{{...}} or sum(..., {name or 'i'}, 1, ...)."
+        raise Unreadable(f"Nothing shows how many terms this has. {advice}", token.position)
     return _over(parser, op, token, body, earlier[-1])
+
+
+def _has_rival(parser: Parser, body: Node, chosen: Range) -> bool:
+    """Another count that a sum with no index could run to, as with two samples; or another use of the letter."""
+    used = {name for limit in chosen.limits for name in limit.free}
+    declared = (
+        node for node in parser.scope.names.values() if node.op == "var" and not (node.random or is_index(node))
+    )
+    counts = {node.variable for node in declared if "integer" in node.variable.traits}
+    lengths = {side for node in parser.scope.names.values() for side in (node.rows, node.cols)} - {ONE, *chosen.limits}
+    return bool(counts - used or lengths) or any(name.name == chosen.name for name in body.free)
 
 
 def _over(parser: Parser, op: str, token: Token, body: Node, chosen: Range) -> Node:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 from mlstats.symbolic.terms.nodes import Node
@@ -24,7 +25,11 @@ def summand(parser: Parser, op: str, sign: int, index: str = "") -> Node:
     factors = parser.last_factors
     own = {index} if index else next(filter(None, (_indices(factor) for _, factor in factors)), set())
     varying = [at for at, (_, factor) in enumerate(factors) if any(name.name in own for name in factor.free)]
-    if not varying or not (idle := factors[varying[-1] + 1 :]):
+    if varying:
+        idle = factors[varying[-1] + 1 :]
+    else:  # a product of constants, as in Π θ exp(-θ Σ x_i)
+        idle = list(dropwhile(lambda placed: not _reuses_index(placed[1], own), factors[1:]))
+    if not idle:
         return body
     stop = idle[0][0]
     ends_early = is_divisor and parser.tokens[stop].kind in ("*", "/")
@@ -52,5 +57,6 @@ def _reuses_index(factor: Node, own: set[str]) -> bool:
     if factor.op in (*_SIGNS, "ref", "shown"):  # what a name stands for was not typed here
         return False
     return any(
-        part.index.variable.name in own if part.op in _SIGNS else _reuses_index(part, own) for part in factor.args
+        (not own or part.index.variable.name in own) if part.op in _SIGNS else _reuses_index(part, own)
+        for part in factor.args
     )
