@@ -118,7 +118,8 @@ def _as_needed(verdict: Verdict) -> Verdict:
 
 def _with_conditions(verdicts: list[Verdict]) -> Verdict:
     """The weakest verdict, with every condition that any of them rests on."""
-    weakest = min(verdicts, key=strength)
+    is_false = any(verdict.status == "refuted" for verdict in verdicts)  # whatever could not be checked beside it
+    weakest = min((each for each in verdicts if not (is_false and each.cause == Unchecked.cause)), key=strength)
     assumed = tuple(dict.fromkeys(condition for verdict in verdicts for condition in verdict.assumed))
     if not assumed:
         return weakest
@@ -196,7 +197,8 @@ class _Trial:
             counterexample or search.counterexample(range(_FIRST_LOOK, _FULL_SEARCH), left) or search.at_the_edge()
         )
         if counterexample:
-            return self._for_every_entry() or Verdict("refuted", _FALSE, search.simplest(counterexample))
+            as_meant = self._for_every_entry()
+            return Verdict("refuted", _FALSE, search.simplest(counterexample)) if as_meant is None else as_meant
         if not has_support:
             raise Invalid(
                 "The variable must be declared to range over the support of that distribution, and over nothing else."
@@ -215,11 +217,12 @@ class _Trial:
         if not search.passed and all(each.op != "=" for each in loose):  # x_i > mean(x) cannot be meant of every i
             return None
         index = indices_of(loose[0])[0].name
-        raise Unchecked(
+        reason = (
             f"This could not be checked: “{relation_text(loose[0])}” is assumed for one {index} only, which is not "
             f"enough. If it holds for every {index}, assume its sum over {index}, or say it of the whole vector, in an "
             "equation or in its declaration."
         )
+        return Verdict("invalid", reason, cause=Unchecked.cause)
 
     def _has_other_proof(self) -> bool:
         ways = (prover.proves_otherwise, prover.proves_by_cancelling)

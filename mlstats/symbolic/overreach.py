@@ -9,7 +9,8 @@ from .reading import Passage, Statement
 from .terms.statements import Relation, Step
 from .typeset.text import relation_text
 
-_FOR_ALL = re.compile(r"(?i:for (?:all|any|every|each)(?: real)?) (\w)(?=\s*(?:…|$))")
+_FOR_ALL = re.compile(r"(?i:for (?:all|any|every|each)(?: real)? (\w)|\balways|\bin general)(?=\s*(?:…|$))")
+_EVERY_NAME = ""  # what it finds for "always"
 
 
 def overreach(statement: Statement, at: int, step: Step) -> Invalid | None:
@@ -42,11 +43,9 @@ def _said_of_all(statement: Statement, at: int, step: Step) -> Invalid | None:
     if not names or any(line.role == "assume" for line in passage.lines):
         return None
     for condition in step.premises:
-        restricted = sorted(name.name for name in condition.free if name.name in names and "integer" not in name.traits)
-        if restricted and _needs(statement, step, condition):
-            return Unreadable(
-                f"This holds if {relation_text(condition)}, which was assumed above, but not for every {restricted[0]}."
-            )
+        restricted = {_EVERY_NAME, *(name.name for name in condition.free if "integer" not in name.traits)}
+        if names & restricted and _needs(statement, step, condition):
+            return Unreadable(f"This holds if {relation_text(condition)}, which was assumed above, but not in general.")
     return None
 
 

@@ -306,8 +306,8 @@ def test_a_number_taken_from_a_vector_is_told_about_ones():
 
 
 def test_a_counterexample_meets_a_premise_at_every_entry():
-    verdict = check("x_i = 2 => Σ x_i = 2", ["x: n x 1"])
-    assert verdict.status == "refuted" and set(verdict.counterexample.values["x"]) == {2}
+    example = check("y_i = 7 x_i => Σ y_i = Σ x_i", ["x, y: 4 x 1"]).counterexample.values
+    assert example["y"] == 7 * example["x"]
 
 
 @pytest.mark.parametrize(
@@ -318,6 +318,8 @@ def test_a_counterexample_meets_a_premise_at_every_entry():
         (["if x > 0 then x^3 > 0", "and y > 0"], "refuted"),
         (["if x > 0 then abs(x) = x", "so sqrt(x^2) = x"], "proved"),
         (["if x > 0 then abs(x) = x", "so sqrt(x^2) = x for all x"], "invalid"),
+        (["if x > 0 then abs(x) = x", "so sqrt(x^2) = x always"], "invalid"),
+        (["if x > 0 then abs(x) = x", "so sqrt(x^2) = abs(x) always"], "proved"),
         (["suppose y > 0", "then y x^2 >= 0 for all x"], "proved"),
     ],
 )

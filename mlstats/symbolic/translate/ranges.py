@@ -41,21 +41,27 @@ def over_index(parser: Parser, op: str, token: Token, body: Node, index: Node) -
 def of_constant(parser: Parser, op: str, token: Token, body: Node, name: str = "") -> Node:
     """The Σ a of Σ (x_i + a) = Σ x_i + Σ a has the limits of the sums before it, if they all agree."""
     earlier = [each for each in parser.ranges if name in ("", each.name)]
-    if len({each.limits for each in earlier}) != 1 or (not name and _has_rival(parser, body, earlier[-1])):
+    if len({each.limits for each in earlier}) != 1 or _has_rival(parser, body, earlier[-1], is_named=bool(name)):
         advice = f"Give the limits, as in Σ_{{{name or 'i'}=1}}^{{...}} or sum(..., {name or 'i'}, 1, ...)."
         raise Unreadable(f"Nothing shows how many terms this has. {advice}", token.position)
     return _over(parser, op, token, body, earlier[-1])
 
 
-def _has_rival(parser: Parser, body: Node, chosen: Range) -> bool:
-    """Another count that a sum with no index could run to, as with two samples; or another use of the letter."""
+def _has_rival(parser: Parser, body: Node, chosen: Range, is_named: bool) -> bool:
+    """Whether another count may be meant, as with two samples. If the index is named, only the term can suggest one."""
     used = {name for limit in chosen.limits for name in limit.free}
-    declared = (
-        node for node in parser.scope.names.values() if node.op == "var" and not (node.random or is_index(node))
-    )
-    counts = {node.variable for node in declared if "integer" in node.variable.traits}
-    lengths = {side for node in parser.scope.names.values() for side in (node.rows, node.cols)} - {ONE, *chosen.limits}
-    return bool(counts - used or lengths) or any(name.name == chosen.name for name in body.free)
+    if is_named:
+        sizes = {size for name in body.free for size in name.rows.free | name.cols.free}
+        return bool(sizes) and sizes.isdisjoint(used)
+    names = parser.scope.names.values()
+    counts = {node.variable for node in names if _is_count(node)} - used
+    lengths = {side for node in names for side in (node.rows, node.cols)} - {ONE, *chosen.limits}
+    is_letter_taken = any(name.name == chosen.name for name in body.free)
+    return bool(counts or lengths or is_letter_taken)
+
+
+def _is_count(node: Node) -> bool:
+    return node.op == "var" and "integer" in node.variable.traits and not (node.random or is_index(node))
 
 
 def _over(parser: Parser, op: str, token: Token, body: Node, chosen: Range) -> Node:
