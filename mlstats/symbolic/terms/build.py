@@ -142,9 +142,9 @@ def scalar(node: Node, role: str) -> Node:
     return node
 
 
-def square(node: Node, what: str) -> Node:
+def square(node: Node, what: str, advice: str = "") -> Node:
     if node.rows is not node.cols:
-        raise Invalid(f"Only a square matrix has {what}, and this is {shape_text(node)}.")
+        raise Invalid(f"Only a square matrix has {what}, and this is {shape_text(node)}. {advice}".strip())
     return node
 
 
@@ -177,10 +177,8 @@ def power(base: Node, exponent: Node) -> Node:
     times = literal(exponent)
     if times is None:
         raise Invalid("The power of a matrix must be a whole number, written out.")
-    if base.rows is not base.cols and times > 0:
-        advice = "For a power of each entry, give it a subscript, as in Σ x_i^2."
-        raise Invalid(f"Only a square matrix has a power, and this is {shape_text(base)}. {advice}")
-    return make("mpow", square(base, "an inverse" if times < 0 else "a power"), data=times)
+    advice = "For a power of each entry, give it a subscript, as in Σ x_i^2." if times > 0 else ""
+    return make("mpow", square(base, "an inverse" if times < 0 else "a power", advice), data=times)
 
 
 def entry(matrix: Node, *indices: Node) -> Node:

@@ -66,8 +66,9 @@ class Cursor:
             raise self.expected(what or f"'{kind}'")
         return self.take()
 
-    def second_reading(self, kind: str, weight: Weight) -> bool:
-        return self.choices.second(kind, weight, self.text, self.token.position)
+    def second_reading(self, kind: str, weight: Weight, token: Token | None = None) -> bool:
+        """The fork is at the current token, unless another is given."""
+        return self.choices.second(kind, weight, self.text, (token or self.token).position)
 
     def located(self, token: Token, construct: Callable[..., T], *args: object) -> T:
         """Call a constructor, and point its complaint at the token."""

@@ -89,7 +89,7 @@ class Parser(Cursor):
         is_bracketed = self.closing(start) == self.at - 1 > start
         may_go_on = self.token.kind in ("+", "-") and not is_bracketed
         # The fork is placed at the start, since both signs of d/dx Σ f + g end at the same place.
-        if may_go_on and self.choices.second(LATER_TERMS, Weight.USUAL, self.text, self.tokens[start].position):
+        if may_go_on and self.second_reading(LATER_TERMS, Weight.USUAL, self.tokens[start]):
             self.at = start
             return self.expression()
         return term
@@ -111,7 +111,7 @@ class Parser(Cursor):
         if sign and self.habits.is_code:
             misreadings.refuse_entrywise_product(left, sign, right)
         is_mixed = is_mixed and right.op == "div" and right.numerator.op == right.denominator.op == "num"
-        if is_mixed and self.choices.second("mixed number", Weight.EVEN, self.text, token.position):
+        if is_mixed and self.second_reading("mixed number", Weight.EVEN, token):
             return [make("paren", build.add(left, right))]
         return [left, right]
 

@@ -61,9 +61,7 @@ def join_wrapped(lines: Sequence[str], choices: Choices, has_goal: bool = False)
     typed = [each for each in typed if len(lines) == 1 or each.atoms or len(each.text) > MAX_CHARACTERS]
     joined: list[Passage] = []
     for line, following in zip(typed, [*typed[1:], None], strict=False):
-        has_both = bool(joined and joined[-1].atoms and line.atoms)
-        adds_condition = has_both and not has_goal and _adds_condition(joined[-1], line)
-        if adds_condition or (has_both and _wraps(joined[-1], line, following, choices)):
+        if joined and joined[-1].atoms and line.atoms and _wraps(joined[-1], line, following, choices, has_goal):
             above = joined.pop()
             text = re.sub(r"\s#.*|\\\\\s*$", "", above.text) + " " + line.text.lstrip("& \t")
             repeats_sign = above.repeats_sign or above.atoms[-1].text == line.atoms[0].text in _MINUS
@@ -90,7 +88,9 @@ def _adds_condition(above: Passage, line: Passage) -> bool:
     return is_condition and line.atoms[0].text.lower() == "and" and is_bare
 
 
-def _wraps(above: Passage, line: Passage, following: Passage | None, choices: Choices) -> bool:
+def _wraps(above: Passage, line: Passage, following: Passage | None, choices: Choices, has_goal: bool) -> bool:
+    if not has_goal and _adds_condition(above, line):
+        return True
     first = line.atoms[0]
     if line.atoms[-1].text == ":" and first.is_operator and not line.has_relation:  # "× 2:" says what comes next
         return False

@@ -113,7 +113,7 @@ def _joined(formulas: list[Formula], reader: FormulaReader) -> list[Formula]:
     joined: list[Formula] = []
     for at, formula in enumerate(formulas):
         last = joined[-1] if joined else None
-        if last and _belong_together(last, formula, reader, _then_follows(formulas[at + 1 :])):
+        if last and _belong_together(last, formula, formulas[at + 1 :], reader):
             width = formula.start - last.start - len(last.text)
             joint = ("and" if formula.joint == "and" else ",").center(width, "\f")
             joined[-1] = replace(
@@ -130,7 +130,7 @@ def _then_follows(later: list[Formula]) -> bool:
     return following is not None and not following.is_first and following.before == ["then"]
 
 
-def _belong_together(first: Formula, second: Formula, reader: FormulaReader, then_follows: bool) -> bool:
+def _belong_together(first: Formula, second: Formula, later: list[Formula], reader: FormulaReader) -> bool:
     if second.continues or second.is_mention or first.in_remark != second.in_remark:
         return False
     if not first.has_relation:
@@ -147,7 +147,7 @@ def _belong_together(first: Formula, second: Formula, reader: FormulaReader, the
         return False
     if first.continues and not ARROW.search(first.atoms[0].text):
         return False
-    if then_follows and first.before == ["if"] and first.is_first:
+    if first.before == ["if"] and first.is_first and _then_follows(later):
         return True
     return second.joint != "," or first.cue in (Cue.NONE, Cue.CONSEQUENCE, Cue.SUPPOSITION) or not second.has_relation
 

@@ -34,7 +34,7 @@ def summand(parser: Parser, op: str, sign: int, index: str = "") -> Node:
     stop = idle[0][0]
     ends_early = is_divisor and parser.tokens[stop].kind in ("*", "/")
     ends_early |= any(_reuses_index(factor, own) for _, factor in idle)
-    if ends_early == parser.choices.second("sign", Weight.USUAL, parser.text, parser.tokens[sign].position):
+    if ends_early == parser.second_reading("sign", Weight.USUAL, parser.tokens[sign]):
         return body
     parser.at = start
     return parser.term(stop)

@@ -21,7 +21,7 @@ class Translation:
     lines: list[Line] = field(default_factory=list)
     words: str = ""  # what was passed over
     hedge: str = ""  # words, or a side remark such as x > 0, that may be meant as a condition
-    has_late_condition: bool = False  # typed after the claim that it was put before
+    has_late_condition: bool = False  # as in "B if A", which is read as "if A then B"
     rules: list[Rule] = field(default_factory=list)  # that its reasons quote
     fault: Invalid | PastLimit | None = None
     forks: list[Fork] = field(default_factory=list)
